@@ -1,0 +1,3 @@
+from figtool.cli.main import main
+
+main()

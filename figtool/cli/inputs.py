@@ -1,0 +1,57 @@
+"""What a command reads, and what becomes of bad records."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from figtool import progress
+from figtool.errors import UsageError
+
+if TYPE_CHECKING:
+    from figtool.pipeline.reading import Fault, Reader
+
+
+def input_paths(files: list[str] | None) -> list[str]:
+    if not files and sys.stdin and sys.stdin.isatty():
+        progress.note("reading from the terminal; name a file or pipe one in, or end with Ctrl-D")
+    return files or ["-"]
+
+
+def refuse_inputs_as_outputs(paths: list[str], *outputs: str | None) -> None:
+    def identity(path: str) -> tuple[int, int] | None:
+        name = "/dev/stdin" if path == "-" else path
+        return ((found := os.stat(name)).st_dev, found.st_ino) if os.path.isfile(name) else None
+
+    taken = set(map(identity, paths)) - {None}
+    for output in outputs:
+        if output and output != "-" and identity(output) in taken:
+            raise UsageError(f"{output} is also an input; write to another name")
+
+
+@contextmanager
+def reading(
+    files: list[str] | None, output: str | None, on_error: str | None, rejects: str | None
+) -> Iterator["Reader"]:
+    from figtool.pipeline.reading import Reader
+    from figtool.streams import open_output
+
+    paths = input_paths(files)
+    refuse_inputs_as_outputs(paths, output, rejects)
+    if rejects and output and os.path.realpath(rejects) == os.path.realpath(output):
+        raise UsageError("--rejects and -o name one file; give each its own")
+    skipped = 0
+    with ExitStack() as stack:
+        kept = stack.enter_context(open_output(rejects)) if rejects else None
+
+        def skip(fault: "Fault") -> None:
+            nonlocal skipped
+            skipped += 1
+            progress.note(fault.message)
+            if kept:
+                kept.write(fault.line + b"\n")
+
+        yield Reader(paths, skip if on_error == "skip" or (rejects and not on_error) else None)
+    if skipped:
+        progress.note(f"skipped {skipped} bad record{'s' * (skipped > 1)}")

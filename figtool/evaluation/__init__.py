@@ -1,0 +1,1 @@
+"""Metrics, intervals, ranking measures and corpus statistics."""

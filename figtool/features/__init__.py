@@ -1,0 +1,16 @@
+"""Feature sets: one module each, following `protocol.FeatureSet`."""
+
+from typing import TYPE_CHECKING
+
+from figtool.registry import Registry
+
+if TYPE_CHECKING:
+    from figtool.features.protocol import FeatureSet
+
+FEATURE_SETS: "Registry[FeatureSet]" = Registry(
+    "feature set",
+    {
+        "ngrams": "figtool.features.ngrams",
+        "turns": "figtool.features.turns",
+    },
+)

@@ -1,0 +1,69 @@
+"""Hashed n-grams of characters, words and word shapes, in any script."""
+
+import numpy as np
+
+from figtool.arrays import Array
+from figtool.features.block import Block, Group
+from figtool.features.protocol import Spec
+from figtool.language.tokens import SINGLE, UPPER, Tokens, tokens_of
+from figtool.records import Scenes
+
+GROUPS = {
+    "char2": Group(emphasis=0.4, buckets=1 << 15),
+    "char4": Group(emphasis=0.9, buckets=1 << 18),
+    "word": Group(emphasis=0.6, buckets=1 << 17),
+    "word2": Group(emphasis=0.8, buckets=1 << 18),
+    "shape2": Group(emphasis=0.3, buckets=1 << 12),
+}
+_MIXERS = np.array([0x85EBCA6B, 0xC2B2AE35], np.uint32)
+
+
+def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
+    tokens = scenes.shared(tokens_of)
+    char2 = pair_hashes(tokens.points[:-1], tokens.points[1:])
+    # The last text's closing boundary has the same hash as the first text's opening one.
+    words = np.concatenate((tokens.hashes, tokens.hashes[:1]))
+    shapes = _shapes(tokens)
+    hashes = {
+        "char2": char2[:-2],
+        "char4": pair_hashes(char2[:-2], char2[2:] ^ (char2[2:] >> 15)),
+        "word": tokens.hashes * _MIXERS[1],
+        "word2": pair_hashes(words[:-1], words[1:]),
+        "shape2": pair_hashes(shapes[:-1], shapes[1:]),
+    }
+    blocks = {}
+    for group in spec.groups:
+        offsets = tokens.character_offsets if group.startswith("char") else tokens.offsets
+        blocks[group] = Block(offsets, to_buckets(hashes[group], GROUPS[group]))
+        if describe:
+            blocks[group].spans = tokens.spans(*_extents(tokens, group), offsets)
+    return blocks
+
+
+def pair_hashes(first: Array, second: Array) -> Array:
+    hashes: Array = first * _MIXERS[0]
+    hashes += second
+    hashes *= _MIXERS[1]
+    return hashes
+
+
+def to_buckets(hashes: Array, group: Group) -> Array:
+    """The top bits, which multiplication mixes best."""
+    buckets: Array = hashes >> (33 - group.buckets.bit_length())
+    return buckets
+
+
+def _shapes(tokens: Tokens) -> Array:
+    """A mark stands for itself; a word is lower case, Capitalised, UPPER CASE or a number."""
+    kinds = tokens.kinds.take(tokens.starts)
+    shouted = (tokens.kinds.take(tokens.starts + 1) == UPPER) & (kinds == UPPER)
+    return np.where(kinds == SINGLE, tokens.points.take(tokens.starts), kinds + shouted)
+
+
+def _extents(tokens: Tokens, group: str) -> tuple[Array, Array]:
+    if group.startswith("char"):
+        starts = np.arange(tokens.character_offsets[-1])
+        return starts, starts + int(group[-1])
+    if group == "word":
+        return tokens.starts[:-1], tokens.ends
+    return tokens.starts[:-1], np.append(tokens.ends, len(tokens.points))[1:]

@@ -1,0 +1,1 @@
+"""Tokens, spaCy pipelines and lexicons."""

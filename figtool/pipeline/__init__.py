@@ -1,0 +1,1 @@
+"""The work of the commands: featurize, train, cross-validate, label, run in parallel."""

@@ -1,0 +1,91 @@
+"""Runs a function over the lines of JSONL inputs, and finds the lines that it refuses."""
+
+import os
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+from figtool import jsonl, progress
+from figtool.errors import FigtoolError, RecordError
+from figtool.labels import label_key
+from figtool.pipeline.answers import refuse_overwriting
+from figtool.pipeline.parallel import ordered_map
+from figtool.records import Scenes
+from figtool.streams import CHUNK_BYTES, Chunk, read_chunks
+
+R = TypeVar("R")
+
+
+class Fault(NamedTuple):
+    message: str  # with its file and line
+    line: bytes
+
+
+@dataclass
+class Reader:
+    paths: Sequence[str]
+    on_fault: Callable[[Fault], None] | None = None  # if None, a bad record ends the run
+
+    def map(
+        self, function: Callable[[list[bytes]], R], jobs: int | None = 1, size: int = CHUNK_BYTES
+    ) -> Iterator[R]:
+        """`function` of each run of good lines, in order. It raises `RecordError` for bad ones."""
+        chunks = chain.from_iterable(read_chunks(path, size) for path in self.paths)
+        work = partial(_run, function, self.on_fault is not None)
+        with progress.listener.task(progress.READING, self._total_bytes()) as advance:
+            for outcomes, done in ordered_map(work, chunks, jobs):
+                for outcome in outcomes:
+                    if not isinstance(outcome, Fault):
+                        yield outcome
+                    elif self.on_fault:
+                        self.on_fault(outcome)
+                    else:
+                        raise FigtoolError(outcome.message)
+                advance(done)
+
+    def scenes(self, new_fields: Sequence[str] = ()) -> Scenes:
+        """All the records, with their labels checked and none of `new_fields` in them."""
+        checked = self.map(partial(_checked_records, new_fields))
+        return Scenes.of(list(chain.from_iterable(checked)))
+
+    def _total_bytes(self) -> int | None:
+        if all(os.path.isfile(path) and not path.endswith(".gz") for path in self.paths):
+            return sum(map(os.path.getsize, self.paths))
+        return None
+
+
+def _checked_records(new_fields: Sequence[str], lines: list[bytes]) -> list[jsonl.Record]:
+    scenes = Scenes.of(jsonl.load_records(lines))
+    refuse_overwriting(scenes, new_fields)
+    for utterance in scenes.utterances:
+        label_key(utterance.get("label"))
+    return scenes.records
+
+
+def _run(
+    function: Callable[[list[bytes]], R], skipping: bool, chunk: Chunk
+) -> tuple[list[R | Fault], int]:
+    lines = list(map(bytes.strip, chunk.data.split(b"\n")))
+    if not chunk.data.isascii() and BOM_UTF8 in chunk.data:  # `cat` leaves them mid-stream
+        lines = [line.removeprefix(BOM_UTF8).strip() for line in lines]
+
+    outcomes: list[R | Fault] = []
+    # A refused run is halved until single lines are left, so no check is written twice.
+    runs = [(0, len(lines))]
+    while runs:
+        start, end = runs.pop()
+        try:
+            if filled := list(filter(None, lines[start:end])):
+                outcomes.append(function(filled))
+        except RecordError as error:
+            if end - start > 1:
+                runs += [((start + end) // 2, end), (start, (start + end) // 2)]
+                continue
+            message = f"{chunk.source}:{chunk.first_line + start}: {error}"
+            outcomes.append(Fault(message, lines[start]))
+            if not skipping:
+                break
+    return outcomes, len(chunk.data)

@@ -1,0 +1,209 @@
+"""Records as scenes of utterances. A lone text is a scene of one."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from figtool.arrays import Array, offsets_of, rows_of, take_rows
+from figtool.errors import RecordError
+from figtool.jsonl import Record
+
+T = TypeVar("T")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def normalise(text: str) -> str:
+    """NFC, single spaces, trimmed ends, and U+FFFD for half an emoji."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _HALF_CHARACTER.sub("\ufffd", text))
+    return " ".join(text.split())
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def normalise_all(texts: list[str]) -> list[str]:
+    """`normalise` each text in place, skipping those that are plainly tidy."""
+    if len(texts) > 1 << 14:  # bounds the arrays below
+        for start in range(0, len(texts), 1 << 14):
+            texts[start : start + (1 << 14)] = normalise_all(texts[start : start + (1 << 14)])
+        return texts
+    points = code_points("\n".join(["", *texts, ""]))
+    breaks = np.flatnonzero(points == 10)
+    untidy: Sequence[int] = range(len(texts))
+    if len(breaks) == len(texts) + 1:
+        blank = points <= 32
+        suspect = (points < 32) | (points > 126)
+        suspect[breaks] = False
+        suspect[1:] |= blank[1:] & blank[:-1]
+        untidy = list(set((breaks.searchsorted(np.flatnonzero(suspect)) - 1).tolist()))
+    for row in untidy:
+        texts[row] = normalise(texts[row])
+    return texts
+
+
+@dataclass
+class Scenes:
+    """A batch of checked records. Every list but `records` has one item an utterance."""
+
+    records: list[Record]
+    utterances: list[Record]
+    offsets: Array  # scene i is utterances[offsets[i]:offsets[i + 1]]
+    fields: set[str]  # every field that some utterance has
+    texts: list[str]  # normalised, like the three below
+    speakers: list[str]  # "" if unknown
+    actions: list[Sequence[str]]
+    contexts: list[Sequence[str]]
+    _memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, records: list[Record], text_field: str = "text") -> Self:
+        utterances, offsets = records, np.arange(len(records) + 1)
+        fields: set[str] = set().union(*records)
+        if "utterances" in fields:
+            nested = list(map(utterances_of, records))
+            utterances = list(chain.from_iterable(nested))
+            offsets = offsets_of(list(map(len, nested)))
+            fields = set().union(*utterances)
+
+        def read(name: str, reader: Callable[[Any, str], Any], absent: Any) -> list[Any]:
+            if name not in fields:
+                return [absent] * len(utterances)
+            values = [utterance.get(name) for utterance in utterances]
+            return [absent if value in (None, "", []) else reader(value, name) for value in values]
+
+        return cls(
+            records,
+            utterances,
+            offsets,
+            fields,
+            _texts(utterances, text_field),
+            normalise_all(read("speaker", _name, "")),
+            read("actions", _strings, ()),
+            read("context", _strings, ()),
+        )
+
+    def __len__(self) -> int:
+        """The number of utterances."""
+        return len(self.texts)
+
+    @property
+    def all_lone(self) -> bool:
+        return self.utterances is self.records
+
+    def column(self, name: str) -> list[Any]:
+        """Each utterance's value of a field, or else its scene's."""
+        scenes = rows_of(self.offsets).tolist()
+        return [
+            utterance[name] if name in utterance else self.records[scene].get(name)
+            for utterance, scene in zip(self.utterances, scenes, strict=True)
+        ]
+
+    def neighbours(self, step: int) -> Array:
+        """For each utterance, the one `step` turns later in its scene, or -1."""
+        scenes = rows_of(self.offsets)
+        rows = np.arange(len(self)) + step
+        return np.where(
+            (rows >= self.offsets[scenes]) & (rows < self.offsets[scenes + 1]), rows, -1
+        )
+
+    def shared(self, compute: Callable[["Scenes"], T]) -> T:
+        """`compute(self)`, worked out once however many feature sets ask."""
+        if compute not in self._memo:
+            self._memo[compute] = compute(self)
+        result: T = self._memo[compute]
+        return result
+
+    def take(self, scenes: Array) -> "Scenes":
+        if np.array_equal(scenes, np.arange(len(self.records))):
+            return self
+        offsets, indices = take_rows(self.offsets, scenes)
+        rows = indices.tolist()
+
+        def pick(items: list[T]) -> list[T]:
+            return list(map(items.__getitem__, rows))
+
+        records = [self.records[scene] for scene in scenes.tolist()]
+        return Scenes(
+            records,
+            records if self.all_lone else pick(self.utterances),
+            offsets,
+            self.fields,
+            pick(self.texts),
+            pick(self.speakers),
+            pick(self.actions),
+            pick(self.contexts),
+        )
+
+
+def field_name(name: str, prefix: str | None) -> str:
+    return f"{prefix}_{name}" if prefix else name
+
+
+def as_records(items: Iterable[Record | str]) -> list[Record]:
+    """For Python callers, who may give a string for a lone text."""
+    if isinstance(items, str | dict):
+        raise RecordError("give a list of records or strings, even for one")
+    records = [{"text": item} if isinstance(item, str) else item for item in items]
+    if not all(isinstance(record, dict) for record in records):
+        raise RecordError("each record must be a dict or a string")
+    return records
+
+
+def utterances_of(record: Record) -> list[Record]:
+    utterances = record.get("utterances")
+    if utterances is None:
+        return [record]
+    if not isinstance(utterances, list) or not all(isinstance(u, dict) for u in utterances):
+        raise RecordError('`utterances` must be a list of objects, such as [{"text": "Hi."}]')
+    return utterances
+
+
+def with_fields(records: list[Record], additions: Iterable[Record]) -> list[Record]:
+    """Copies of the records, with the next dict of fields added to each utterance."""
+    added = iter(additions)
+    return [
+        record | next(added)
+        if record.get("utterances") is None
+        else record | {"utterances": [u | next(added) for u in record["utterances"]]}
+        for record in records
+    ]
+
+
+def _texts(utterances: list[Record], name: str) -> list[str]:
+    try:
+        return normalise_all(list(map(itemgetter(name), utterances)))
+    except (KeyError, TypeError):
+        faulty = next(u for u in utterances if not isinstance(u.get(name), str))
+    if name in faulty:
+        kind = {type(None): "null", list: "a list", dict: "an object", bool: "a boolean"}
+        found = kind.get(type(faulty[name]), "a number")
+        raise RecordError(f"`{name}` is {found}; it must be a string, which may be empty")
+    others = ", ".join(map(str, list(faulty)[:8])) or "none"
+    raise RecordError(
+        f"there is no `{name}` field (found: {others}); name the field that holds the words "
+        "with `figtool parse --text FIELD`"
+    )
+
+
+def _name(value: Any, name: str) -> str:
+    if isinstance(value, list | dict):
+        raise RecordError(f"`{name}` must be a string")
+    return str(value) if value == value else ""  # pandas writes NaN for nothing
+
+
+def _strings(value: Any, name: str) -> Sequence[str]:
+    if isinstance(value, str):
+        return (normalise(value),)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return list(map(normalise, value))
+    if value != value:
+        return ()
+    raise RecordError(f"`{name}` must be a string or a list of strings")

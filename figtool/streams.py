@@ -1,0 +1,106 @@
+"""Files and pipes: input as chunks of whole lines, output that is complete or absent."""
+
+import io
+import os
+import stat
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import IO, Any, NamedTuple, cast
+
+from figtool.errors import FigtoolError
+
+CHUNK_BYTES = 1 << 17  # a batch of this size keeps its arrays in the processor's cache
+MAX_RECORD_BYTES = 64 << 20
+_GZIP_FIRST_BYTE = b"\x1f"  # never starts text, and a slow pipe may not have sent a second
+
+
+class Chunk(NamedTuple):
+    source: str
+    first_line: int
+    data: bytes
+
+
+def source_name(path: str) -> str:
+    return "stdin" if path == "-" else path
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[io.BufferedIOBase]:
+    """A file, or standard input for `-`, unpacked if it is gzip."""
+    with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
+        if not stream.peek(1).startswith(_GZIP_FIRST_BYTE):
+            yield stream
+            return
+        import gzip
+
+        try:
+            yield gzip.GzipFile(fileobj=stream)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise FigtoolError(
+                f"{source_name(path)}: the gzip data is truncated or damaged ({error}); "
+                "fetch the file again"
+            ) from None
+
+
+def read_chunks(path: str, size: int = CHUNK_BYTES) -> Iterator[Chunk]:
+    """The whole lines that have arrived, never waiting for more."""
+    source, line = source_name(path), 1
+    unfinished = bytearray()
+    with open_input(path) as stream:
+        while data := stream.read1(size):
+            if len(unfinished) + data.find(b"\n") % (len(data) + 1) > MAX_RECORD_BYTES:
+                raise FigtoolError(
+                    f"{source}:{line}: the line is longer than {MAX_RECORD_BYTES >> 20} MB; "
+                    "give one record a line"
+                )
+            end = data.rfind(b"\n") + 1
+            if end:
+                yield Chunk(source, line, b"".join((unfinished, memoryview(data)[:end])))
+                line += data.count(b"\n")
+                unfinished.clear()
+            unfinished += data[end:]
+    if unfinished:
+        yield Chunk(source, line, bytes(unfinished))
+
+
+@contextmanager
+def open_output(path: str | None, compress: bool | None = None) -> Iterator[IO[bytes]]:
+    """Standard output for None or `-`. Gzip if `compress`, which a `.gz` name implies."""
+    if compress is None:
+        compress = path is not None and path.endswith(".gz")
+    with ExitStack() as stack:
+        stream: Any
+        if path in (None, "-", "/dev/stdout"):
+            stream = stack.enter_context(open(1, "wb", closefd=False))
+        else:
+            stream = stack.enter_context(open(stack.enter_context(replacing(path)), "wb"))
+        if compress:
+            import gzip
+
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 1, stream, mtime=0))
+        yield cast(IO[bytes], stream)
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[str]:
+    """A temporary name that becomes `path` on success. Devices and FIFOs are written in place."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        yield path
+        return
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".figtool-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as created:
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
+            yield temporary
+            os.fsync(created.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        if error.filename == temporary:
+            error.filename = path
+        raise
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
