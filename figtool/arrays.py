@@ -35,9 +35,13 @@ def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:
 
 def row_sums(items: Array, offsets: Array) -> Array:
     """Each row's sum in float64, which depends on that row alone."""
-    filled = offsets[1:] > offsets[:-1]
-    sums = np.zeros((len(filled), *items.shape[1:]))
-    sums[filled] = np.add.reduceat(items, offsets[:-1][filled], dtype=np.float64)
+    sizes = sizes_of(offsets)
+    narrow = items.dtype == np.int16 and sizes.max(initial=0) < 1 << 16  # faster, and as exact
+    dtype = np.int32 if narrow else np.float64
+    if sizes.all() and len(sizes):
+        return np.asarray(np.add.reduceat(items, offsets[:-1], dtype=dtype), np.float64)
+    sums = np.zeros((len(sizes), *items.shape[1:]))
+    sums[sizes > 0] = np.add.reduceat(items, offsets[:-1][sizes > 0], dtype=dtype)
     return sums
 
 

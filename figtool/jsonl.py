@@ -1,5 +1,6 @@
 """JSON lines in and out, without changing any value that passes through."""
 
+import os
 import re
 from typing import Any
 
@@ -10,6 +11,7 @@ from figtool.errors import RecordError
 Record = dict[str, Any]
 
 MAX_DEPTH = 200
+_MARK = int.from_bytes(os.urandom(3)) + 1000
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789.E", b"0000000000e")
 _TOO_DEEP = f"the record is nested over {MAX_DEPTH} levels deep; flatten it"
 _NOT_A_RECORD = (
@@ -36,13 +38,15 @@ def loads(line: bytes, exact: bool = True) -> Any:
 
 
 def load_records(lines: list[bytes], exact: bool = True) -> list[Record]:
-    records: list[Any] | None = None
-    if not (exact and has_long_number(b"\n".join(lines))):
-        try:  # noqa: SIM105  (hot path)
-            records = list(map(orjson.loads, lines))
-        except orjson.JSONDecodeError:
-            pass
-    if records is None:
+    # One call is faster than many. The marks prove that each line held exactly one value.
+    joined = (b",%d," % _MARK).join(lines)
+    try:
+        values = [] if exact and has_long_number(joined) else orjson.loads(b"[%b]" % joined)
+    except orjson.JSONDecodeError:
+        values = []
+    if len(values) == 2 * len(lines) - 1 and values[1::2] == [_MARK] * (len(lines) - 1):
+        records: list[Record] = values[::2]
+    else:
         records = [loads(line, exact) for line in lines]
     if set(map(type, records)) - {dict}:
         raise RecordError(_NOT_A_RECORD)

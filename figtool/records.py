@@ -16,6 +16,22 @@ from figtool.jsonl import Record
 
 T = TypeVar("T")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+# Ranges of common characters that `normalise` leaves alone, whatever stands beside them.
+STABLE = np.ravel(
+    [
+        (0x00A1, 0x0300),  # Latin
+        (0x0400, 0x0483),  # Cyrillic
+        (0x2010, 0x2028),  # dashes and quotes
+        (0x2600, 0x27C0),  # symbols
+        (0x3001, 0x302A),  # CJK punctuation
+        (0x3041, 0x3097),  # hiragana
+        (0x30A1, 0x3100),  # katakana
+        (0x4E00, 0xA000),  # Han
+        (0xFE0F, 0xFE10),  # the emoji selector
+        (0xFF01, 0xFF9E),  # full and half widths
+        (0x1F300, 0x1FB00),  # emoji
+    ]
+)
 
 
 def normalise(text: str) -> str:
@@ -36,14 +52,16 @@ def normalise_all(texts: list[str]) -> list[str]:
             texts[start : start + (1 << 14)] = normalise_all(texts[start : start + (1 << 14)])
         return texts
     points = code_points("\n".join(["", *texts, ""]))
-    breaks = np.flatnonzero(points == 10)
-    untidy: Sequence[int] = range(len(texts))
+    unusual = np.flatnonzero(points - 32 > 94)  # outside printable ASCII
+    is_break = points[unusual] == 10
+    breaks = unusual[is_break]
+    untidy: Iterable[int] = range(len(texts))
     if len(breaks) == len(texts) + 1:
         blank = points <= 32
-        suspect = (points < 32) | (points > 126)
-        suspect[breaks] = False
-        suspect[1:] |= blank[1:] & blank[:-1]
-        untidy = list(set((breaks.searchsorted(np.flatnonzero(suspect)) - 1).tolist()))
+        doubled = np.flatnonzero(blank[1:] & blank[:-1]) + 1
+        others = unusual[~is_break]
+        suspects = np.append(doubled, others[STABLE.searchsorted(points[others], "right") & 1 == 0])
+        untidy = set((breaks.searchsorted(suspects) - 1).tolist())
     for row in untidy:
         texts[row] = normalise(texts[row])
     return texts

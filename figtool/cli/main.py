@@ -91,6 +91,9 @@ def main() -> NoReturn:
     # figtool shares work among processes, where BLAS threads would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # records are many and hold no cycles
+    # Once a large block has been freed, glibc keeps freed memory instead of returning it to the
+    # system after every batch and faulting it back in.
+    bytes(16 << 20)
     signal.signal(signal.SIGTERM, _terminate)
     progress.listener = messages.TerminalListener()
     code = run(sys.argv[1:])

@@ -9,8 +9,7 @@ from figtool.language.tokens import SINGLE, UPPER, Tokens, tokens_of
 from figtool.records import Scenes
 
 GROUPS = {
-    "char2": Group(emphasis=0.4, buckets=1 << 15),
-    "char4": Group(emphasis=0.9, buckets=1 << 18),
+    "char4": Group(emphasis=1.0, buckets=1 << 18),
     "word": Group(emphasis=0.6, buckets=1 << 17),
     "word2": Group(emphasis=0.8, buckets=1 << 18),
     "shape2": Group(emphasis=0.3, buckets=1 << 12),
@@ -25,15 +24,14 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
     words = np.concatenate((tokens.hashes, tokens.hashes[:1]))
     shapes = _shapes(tokens)
     hashes = {
-        "char2": char2[:-2],
-        "char4": pair_hashes(char2[:-2], char2[2:] ^ (char2[2:] >> 15)),
+        "char4": pair_hashes(char2[:-2], char2[2:] >> 5),
         "word": tokens.hashes * _MIXERS[1],
         "word2": pair_hashes(words[:-1], words[1:]),
         "shape2": pair_hashes(shapes[:-1], shapes[1:]),
     }
     blocks = {}
     for group in spec.groups:
-        offsets = tokens.character_offsets if group.startswith("char") else tokens.offsets
+        offsets = tokens.character_offsets if group == "char4" else tokens.offsets
         blocks[group] = Block(offsets, to_buckets(hashes[group], GROUPS[group]))
         if describe:
             blocks[group].spans = tokens.spans(*_extents(tokens, group), offsets)
@@ -57,13 +55,14 @@ def _shapes(tokens: Tokens) -> Array:
     """A mark stands for itself; a word is lower case, Capitalised, UPPER CASE or a number."""
     kinds = tokens.kinds.take(tokens.starts)
     shouted = (tokens.kinds.take(tokens.starts + 1) == UPPER) & (kinds == UPPER)
-    return np.where(kinds == SINGLE, tokens.points.take(tokens.starts), kinds + shouted)
+    shapes: Array = tokens.points.take(tokens.starts) * (kinds == SINGLE) << 3 | kinds + shouted
+    return shapes
 
 
 def _extents(tokens: Tokens, group: str) -> tuple[Array, Array]:
-    if group.startswith("char"):
+    if group == "char4":
         starts = np.arange(tokens.character_offsets[-1])
-        return starts, starts + int(group[-1])
+        return starts, starts + 4
     if group == "word":
         return tokens.starts[:-1], tokens.ends
     return tokens.starts[:-1], np.append(tokens.ends, len(tokens.points))[1:]

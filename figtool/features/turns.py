@@ -1,6 +1,7 @@
 """An utterance's place in its dialogue: speakers, actions, neighbouring turns, lengths, echo."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -20,15 +21,19 @@ GROUPS = {
     "previous": Group(emphasis=0.2),
     "previous-end": Group(emphasis=0.15),
     "previous-length": Group(emphasis=0.15),
-    "next": Group(emphasis=0.2),
+    "next": Group(emphasis=0.35),
     "next-start": Group(emphasis=0.25),
     "next-length": Group(emphasis=0.15),
+    "next-actions": Group(emphasis=0.25),
+    "place": Group(emphasis=0.2),
     "echo": Group(emphasis=0.2),
 }
 _LENGTHS = np.array([0, 1, 5, 9, 14, 22, 34, 52, 80, 125, 200, 320, 500, 800, 1300, 2000])
 _LENGTH_NAMES = tuple(f"{least}+" for least in _LENGTHS)
+_PLACE_NAMES = ("alone", "first", "last", "middle")
 _ECHO_NAMES = ("0%+", "20%+", "40%+", "60%+", "80%+")
-_FLOOR_NAMES = ("one-turn", "continues", "will-continue", "mid-speech")
+# Who has the turns from two before to two after: S for this speaker, x for anyone else.
+_FLOOR_NAMES = tuple(f"{a}{b}S{c}{d}" for a, b, c, d in product("xS", repeat=4))
 
 
 def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
@@ -51,6 +56,8 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
         before[opened] = len(scenes) + np.arange(len(opened))
         earlier = Tokens(scenes.texts + [scenes.contexts[row][-1] for row in opened])
         earlier_words, earlier_lengths = _words(earlier, describe), _lengths(earlier, describe)
+    if "actions" in blocks:
+        blocks["next-actions"] = blocks["actions"].take(after)
     previous, following = earlier_words.take(before), words.take(after)
     return blocks | {
         "previous": previous,
@@ -59,6 +66,9 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
         "next": following,
         "next-start": _entry_at(following, following.offsets[:-1]),
         "next-length": lengths.take(after),
+        "place": _choices(_PLACE_NAMES, 2 * (before >= 0) + (after >= 0), describe).where(
+            (before >= 0) | (after >= 0)
+        ),
         "echo": _echo(words, previous, describe),
     }
 
@@ -83,7 +93,9 @@ def _speakers(scenes: Scenes, describe: bool) -> dict[str, Block]:
     known = sizes_of(speakers.offsets) > 0
     keys = np.zeros(len(scenes), np.uint32)
     keys[known] = speakers.keys
-    floor = ((before >= 0) & (keys[before] == keys)) + 2 * ((after >= 0) & (keys[after] == keys))
+    floor = np.zeros(len(scenes), np.int64)
+    for others in (scenes.neighbours(-2), before, after, scenes.neighbours(2)):
+        floor = 2 * floor + ((others >= 0) & (keys[others] == keys))
     return {
         "speaker": speakers,
         "previous-speaker": speakers.take(before),

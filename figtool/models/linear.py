@@ -10,8 +10,8 @@ from figtool.models.protocol import Batch, Params, State
 from figtool.models.vocabulary import columns_of
 
 FEATURES = "ngrams,turns"
-PARAMS = {"c": 0.15}
-GRID = {"c": [0.03, 0.07, 0.15, 0.3, 0.7, 1.5]}
+PARAMS = {"c": 0.1}
+GRID = {"c": [0.02, 0.05, 0.1, 0.2, 0.5, 1.0]}
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:

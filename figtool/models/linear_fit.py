@@ -45,7 +45,10 @@ class Part:
         ours, theirs = np.abs(self.transposed @ inside), np.abs(self.transposed @ outside)
         counts = ours + theirs
         share = (ours.sum(dtype=np.float64) + 1) / (counts.sum(dtype=np.float64) + 2)
-        lean = np.abs(np.log((ours / share + 2) / (theirs / (1 - share) + 2)))
+        rarer = min(share, 1 - share)
+        ratio = (ours / share + 1 / rarer) / (theirs / (1 - share) + 1 / rarer)
+        # Naive Bayes' log-ratio helps n-grams, but overfits small groups and a rare class.
+        lean = np.abs(np.log(ratio)) * (2 * rarer if self.group.buckets else 0)
         rarity = np.log1p(used.sum() / (1 + counts)) + 1
         scales = (rarity * (0.5 + lean) * (counts > 0)).astype(np.float32)
         lengths = (self.squares @ scales**2) * self.row_scales**2 * used
@@ -94,12 +97,14 @@ def fit_one_against_rest(
     blocks = {name: block for name, block in batch.blocks.items() if len(block.keys)}
     ones = np.ones(max((len(block.keys) for block in blocks.values()), default=0), np.float32)
     parts = [Part(block, batch.groups[name], ones) for name, block in blocks.items()]
+    # Weighting a rare class up adds no evidence, so costs sum to the effective sample size.
+    costs = 2 * cost * weights * weights.sum() / (weights @ weights)
     solutions = []
     for target in range(y.max() + 1) if y.max() > 1 else [1]:
         inside = ((y == target) & (weights > 0)).astype(np.float32)
         outside = ((y != target) & (weights > 0)).astype(np.float32)
         design = Design(parts, inside, outside, weights)
-        solutions.append(design.split(minimise(design, inside - outside, 2 * cost * weights)))
+        solutions.append(design.split(minimise(design, inside - outside, costs)))
     fitted = {
         name: (part.keys, np.stack([raw[i] for raw, _ in solutions]))
         for i, (name, part) in enumerate(zip(blocks, parts, strict=True))

@@ -1,8 +1,6 @@
 """The fields that `label` adds, and how they get into the records."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from operator import attrgetter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from figtool import jsonl
@@ -13,10 +11,11 @@ from figtool.records import Scenes, with_fields
 class Answer(dict[str, Any]):
     """One utterance's new fields. Equal answers are shared, and so are serialised once."""
 
-    @cached_property
-    def ending(self) -> bytes:
-        """What replaces the closing brace of a record."""
-        return b"," + jsonl.dumps(self)[1:] + b"\n"
+    __slots__ = ("ending",)
+
+    def __init__(self, fields: Mapping[str, Any]) -> None:
+        super().__init__(fields)
+        self.ending = b"," + jsonl.dumps(self)[1:] + b"\n"  # replaces a record's closing brace
 
 
 def refuse_overwriting(scenes: Scenes, fields: Sequence[str]) -> None:
@@ -33,7 +32,7 @@ def write_answers(lines: list[bytes], scenes: Scenes, answers: Sequence[Answer])
     if scenes.all_lone and scenes.fields.isdisjoint(answers[0]):
         parts = lines * 2
         parts[::2] = [line[:-1] for line in lines]
-        parts[1::2] = map(attrgetter("ending"), answers)
+        parts[1::2] = [answer.ending for answer in answers]
         return b"".join(parts)
     exact = jsonl.has_long_number(b"\n".join(lines))
     records = jsonl.load_records(lines) if exact else scenes.records

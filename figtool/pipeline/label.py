@@ -1,6 +1,6 @@
 """Labels scenes with a model."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,17 +16,6 @@ from figtool.pipeline.decision import SCALE, Verdicts
 from figtool.pipeline.featurize import make_batch, pieces_of
 from figtool.pipeline.model import Model
 from figtool.records import Scenes, as_records, field_name, with_fields
-
-
-class _Answers(dict[int, Answer]):
-    """The answer for each code of a class and a score, made when first needed."""
-
-    def __init__(self, make: Callable[[int, int], Answer]) -> None:
-        self.make = make
-
-    def __missing__(self, code: int) -> Answer:
-        self[code] = self.make(*divmod(code, SCALE + 1))
-        return self[code]
 
 
 @dataclass
@@ -46,7 +35,9 @@ class Labeller:
             if not 0 <= self.threshold <= 1:
                 raise UsageError("--threshold is a probability; give a number from 0 to 1")
             self.decision = self.decision._replace(threshold=self.threshold)
-        self._answers = _Answers(self._answer)
+        # One answer for each class and score, made when first needed.
+        self._answers = np.empty(len(self.model.classes) * (SCALE + 1), object)
+        self._made = np.zeros(len(self._answers), bool)
 
     def label_lines(self, lines: list[bytes]) -> bytes:
         scenes = Scenes.of(jsonl.load_records(lines, exact=False), self.text)
@@ -64,11 +55,13 @@ class Labeller:
             return []
         verdicts = self.decision.apply(self.model.learner.decide(self.model.state, batch))
         codes = verdicts.classes * (SCALE + 1) + verdicts.scores
-        answers = list(map(self._answers.__getitem__, codes.tolist()))
+        for code in set(codes[~self._made[codes]].tolist()):
+            self._answers[code], self._made[code] = self._answer(*divmod(code, SCALE + 1)), True
+        answers: list[Answer] = self._answers[codes].tolist()
         if extras := self._extras(batch, verdicts):
             names = [field_name(name, self.prefix) for name in extras]
             answers = [
-                Answer(answer, **dict(zip(names, values, strict=True)))
+                Answer(answer | dict(zip(names, values, strict=True)))
                 for answer, *values in zip(answers, *extras.values(), strict=True)
             ]
         if not self.overwrite:

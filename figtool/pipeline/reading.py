@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -68,10 +69,7 @@ def _checked_records(new_fields: Sequence[str], lines: list[bytes]) -> list[json
 def _run(
     function: Callable[[list[bytes]], R], skipping: bool, chunk: Chunk
 ) -> tuple[list[R | Fault], int]:
-    lines = list(map(bytes.strip, chunk.data.split(b"\n")))
-    if not chunk.data.isascii() and BOM_UTF8 in chunk.data:  # `cat` leaves them mid-stream
-        lines = [line.removeprefix(BOM_UTF8).strip() for line in lines]
-
+    lines = list(map(bytes.strip, BytesIO(chunk.data)))
     outcomes: list[R | Fault] = []
     # A refused run is halved until single lines are left, so no check is written twice.
     runs = [(0, len(lines))]
@@ -83,9 +81,12 @@ def _run(
         except RecordError as error:
             if end - start > 1:
                 runs += [((start + end) // 2, end), (start, (start + end) // 2)]
-                continue
-            message = f"{chunk.source}:{chunk.first_line + start}: {error}"
-            outcomes.append(Fault(message, lines[start]))
-            if not skipping:
-                break
+            elif lines[start].startswith(BOM_UTF8):  # on any line, since `cat` joins files
+                lines[start] = lines[start].removeprefix(BOM_UTF8).strip()
+                runs.append((start, end))
+            else:
+                message = f"{chunk.source}:{chunk.first_line + start}: {error}"
+                outcomes.append(Fault(message, lines[start]))
+                if not skipping:
+                    break
     return outcomes, len(chunk.data)

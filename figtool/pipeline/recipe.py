@@ -75,7 +75,9 @@ def own_sets(scenes: Scenes) -> tuple[str, ...]:
 
 def recipe_in(scenes: Scenes) -> Recipe:
     """The recipe that `featurize` left on the first record that has one."""
-    stored: dict[str, Any] = next((r["recipe"] for r in scenes.records if isinstance(r.get("recipe"), dict)), {})
+    stored: dict[str, Any] = next(
+        (r["recipe"] for r in scenes.records if isinstance(r.get("recipe"), dict)), {}
+    )
     try:
         return {
             name: Spec(list(spec["groups"]), dict(spec["options"]), dict(spec["lexicons"]))

@@ -29,7 +29,9 @@ from figtool.pipeline.recipe import Recipe, configure, own_sets, parse_recipe, r
 from figtool.records import Scenes, as_records
 
 INNER_FOLDS = 5
-ENOUGH_HELD_OUT = 6000  # labels; beyond this, more folds barely move the threshold
+ENOUGH_HELD_OUT = (
+    3000  # labels of the rarest class; beyond this, more folds barely move the threshold
+)
 _ONE_FIT_FOLDS = 8  # a learner that is fitted once gives up an eighth of its data
 _WORTH_WORKERS = 500  # utterances
 
@@ -131,10 +133,9 @@ class Trainer:
     def _fit_with_held_out(self, corpus: Corpus, params: Params) -> tuple[State, Array, Array]:
         most = _ONE_FIT_FOLDS if self.fits_once else INNER_FOLDS
         inner, splits = corpus.inner_splits(most, self.seed)
-        sizes = [np.count_nonzero(inner.y[inner.batch.rows_in(held)] >= 0) for _, held in splits]
-        needed = (
-            1 if self.fits_once else 1 + int(np.searchsorted(np.cumsum(sizes), ENOUGH_HELD_OUT))
-        )
+        rarest = inner.y == inner.counts().sum(axis=0).argmin()
+        seen = np.cumsum([rarest[inner.batch.rows_in(held)].sum() for _, held in splits])
+        needed = 1 if self.fits_once else 1 + int(np.searchsorted(seen, ENOUGH_HELD_OUT))
         tasks: list[Split | None] = [*splits[:needed]]
         if not (self.fits_once and splits):
             tasks.insert(0, None)
