@@ -1,0 +1,69 @@
+"""spaCy's English pipeline: found, loaded once, and run in batches with unused parts off."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from figtool.errors import FigtoolError
+from figtool.language.resources import data_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+MODEL = "en_core_web_sm"
+PIECE_CHARACTERS = 10_000  # bounds memory, and is within what Sudachi accepts
+_PIECE = re.compile(
+    rf".{{1,{PIECE_CHARACTERS}}}\Z"
+    rf"|.{{1,{PIECE_CHARACTERS - 2}}}(?:[.!?] |[。！？])"
+    rf"|.{{1,{PIECE_CHARACTERS - 1}}} "
+    rf"|.{{{PIECE_CHARACTERS}}}",
+    re.DOTALL,
+)
+
+
+def pipeline_in(folder: Path) -> Path | None:
+    """The pipeline's own folder: this one, or the one inside its package or unpacked archive."""
+    patterns = ("config.cfg", f"{MODEL}*/config.cfg", f"{MODEL}*/{MODEL}-*/config.cfg")
+    return next((path.parent for pattern in patterns for path in folder.glob(pattern)), None)
+
+
+def location() -> Path | None:
+    """In the data folder, or else installed as a package."""
+    package = find_spec(MODEL)
+    folders = [data_folder() / MODEL, *(package and package.submodule_search_locations or ())]
+    return next(filter(None, (pipeline_in(Path(folder)) for folder in folders)), None)
+
+
+@cache
+def english(dependencies: bool = False) -> "Language":
+    """Gives tags, parts of speech and lemmas; with `dependencies`, also the parse and sentences."""
+    if (path := location()) is None:
+        raise FigtoolError(f"the English tagger {MODEL} is not installed; run `figtool setup`")
+    import spacy
+
+    return spacy.load(path, exclude=["ner", "senter", *([] if dependencies else ["parser"])])
+
+
+def analyse(
+    pipeline: "Language", texts: Sequence[str], skip: Iterable[str] = ()
+) -> Iterator["Doc"]:
+    """A `Doc` for each text, in any spaCy pipeline less the `skip` components.
+
+    A long text is analysed in pieces, which end with a sentence where they can.
+    """
+    from spacy.tokens import Doc
+
+    pieces = [_PIECE.findall(text) or [""] for text in texts]
+    flat = (piece for parts in pieces for piece in parts)
+    docs = pipeline.pipe(flat, batch_size=64, disable=list(skip))
+    for parts in pieces:
+        own = list(islice(docs, len(parts)))
+        if len(own) == 1:
+            yield own[0]
+        else:
+            yield Doc.from_docs(own, ensure_whitespace=False, exclude=["tensor"])
