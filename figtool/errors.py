@@ -15,3 +15,10 @@ class UsageError(FigtoolError):
 
 class RecordError(FigtoolError):
     """One record is at fault. The reader finds which, and adds its file and line."""
+
+
+def message_of(error: FigtoolError | OSError) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
+    place = f"{error.filename}: " if isinstance(error.filename, str) else ""
+    return place + (error.strerror or str(error))

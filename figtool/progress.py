@@ -1,7 +1,8 @@
 """How the library tells of its work without printing: the command line installs a listener."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,10 +21,22 @@ class Listener:
 
 
 listener = Listener()
+_notes: ContextVar[Callable[[str], None]] = ContextVar("notes")
 
 
 def note(message: str) -> None:
-    listener.note(message)
+    _notes.get(listener.note)(message)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """Holds notes back, for work that reports from another process or machine."""
+    notes: list[str] = []
+    token = _notes.set(notes.append)
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)
 
 
 def track(steps: Iterable[T], title: str, total: float | None) -> Iterator[T]:

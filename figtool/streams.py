@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, NamedTuple, cast
 
@@ -89,7 +89,7 @@ def replacing(path: str) -> Iterator[str]:
         yield path
         return
     target = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(target), f".figtool-{os.urandom(6).hex()}.tmp")
+    temporary = f"{_temporary_prefix(target)}{os.urandom(4).hex()}.tmp"
     try:
         with open(temporary, "xb") as created:
             with suppress(FileNotFoundError):
@@ -104,3 +104,23 @@ def replacing(path: str) -> Iterator[str]:
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def _temporary_prefix(target: str) -> str:
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".figtool-{zlib.crc32(os.fsencode(name)):08x}-")
+
+
+def remove_leftovers(paths: Iterable[str]) -> None:
+    """Removes the temporary files of killed processes that were writing these paths."""
+    prefixes = {_temporary_prefix(os.path.realpath(path)) for path in paths}
+    for folder in set(map(os.path.dirname, prefixes)):
+        with suppress(OSError):
+            for entry in os.scandir(folder):
+                if entry.path[: entry.path.rfind("-") + 1] in prefixes:
+                    os.unlink(entry.path)
+
+
+def is_gzip(path: str) -> bool:
+    with open(path, "rb") as stream:
+        return stream.read(1) == _GZIP_FIRST_BYTE

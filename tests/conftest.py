@@ -48,7 +48,11 @@ def toy_texts(count=120, seed=0):
     plain = ["The {} was on time.", "I think the {} is fine.", "We talked about the {} today."]
     mocking = ["Oh great, the {} broke again!", "Wow, I just love this awful {}...", "Yay, no {}!"]
     return [
-        {"id": i, "text": rng.choice([plain, mocking][label]).format(rng.choice(things)), "label": label}
+        {
+            "id": i,
+            "text": rng.choice([plain, mocking][label]).format(rng.choice(things)),
+            "label": label,
+        }
         for i in range(count)
         for label in [int(i % 3 == 0)]
     ]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from figtool.cli import options
-from figtool.cli.inputs import reading
+from figtool.cli.inputs import reading, refuse_inputs_as_outputs
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -22,6 +22,10 @@ def command(
         Option("--against", metavar="NAME", help="Test the difference from NAME_pred."),
     ] = None,
     rank: options.Rank = None,
+    html: Annotated[
+        str | None,
+        Option("--html", metavar="FILE", help="Also write a page with curves and mistakes."),
+    ] = None,
     positive: options.Positive = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
@@ -37,17 +41,31 @@ def command(
     """
     from figtool import jsonl
     from figtool.cli.tables import write_report
+    from figtool.evaluation.mistakes import Mistakes
     from figtool.evaluation.predictions import Fields, Predictions
-    from figtool.evaluation.report import reports
+    from figtool.evaluation.report import align, reports
+    from figtool.streams import open_output
 
-    fields = Fields(pred, against, by, rank)
-    exact = bool(by or rank)  # only those fields could hold a long number that matters
+    fields, mistakes = Fields(pred, against, by, rank), Mistakes(pred)
+
+    def read(lines: list[bytes]) -> Predictions:
+        records = jsonl.load_records(lines, exact=bool(by or rank))
+        found = Predictions.of(records, fields)
+        if html:
+            mistakes.add(records)
+        return found
+
     with reading(files, output, on_error, rejects) as reader:
-        parts = reader.map(
-            lambda lines: Predictions.of(jsonl.load_records(lines, exact), fields), jobs
-        )
-        predictions = Predictions.joined(parts, fields)
-    write_report(list(reports(predictions, fields, positive, seed)), _view, output, as_json)
+        refuse_inputs_as_outputs(list(reader.paths), html)
+        predictions = Predictions.joined(reader.map(read, 1 if html else jobs), fields)
+    rows = list(reports(predictions, fields, positive, seed))
+    if html:
+        from figtool.cli.page import render_page
+
+        outcomes = align(predictions, positive)
+        with open_output(html) as stream:
+            stream.write(render_page(rows, outcomes, mistakes.worst(outcomes)))
+    write_report(rows, _view, output, as_json)
 
 
 def _view(rows: list[dict[str, Any]]) -> Iterator["RenderableType"]:

@@ -10,7 +10,7 @@ from figtool import progress
 from figtool.errors import UsageError
 
 if TYPE_CHECKING:
-    from figtool.pipeline.reading import Fault, Reader
+    from figtool.pipeline.reading import Reader
 
 
 def input_paths(files: list[str] | None) -> list[str]:
@@ -34,24 +34,19 @@ def refuse_inputs_as_outputs(paths: list[str], *outputs: str | None) -> None:
 def reading(
     files: list[str] | None, output: str | None, on_error: str | None, rejects: str | None
 ) -> Iterator["Reader"]:
-    from figtool.pipeline.reading import Reader
+    from figtool.pipeline.reading import Reader, skipping
     from figtool.streams import open_output
 
     paths = input_paths(files)
     refuse_inputs_as_outputs(paths, output, rejects)
     if rejects and output and os.path.realpath(rejects) == os.path.realpath(output):
         raise UsageError("--rejects and -o name one file; give each its own")
-    skipped = 0
     with ExitStack() as stack:
         kept = stack.enter_context(open_output(rejects)) if rejects else None
+        yield Reader(
+            paths, stack.enter_context(skipping(kept)) if skips(on_error, rejects) else None
+        )
 
-        def skip(fault: "Fault") -> None:
-            nonlocal skipped
-            skipped += 1
-            progress.note(fault.message)
-            if kept:
-                kept.write(fault.line + b"\n")
 
-        yield Reader(paths, skip if on_error == "skip" or (rejects and not on_error) else None)
-    if skipped:
-        progress.note(f"skipped {skipped} bad record{'s' * (skipped > 1)}")
+def skips(on_error: str | None, rejects: str | None) -> bool:
+    return on_error == "skip" or (bool(rejects) and on_error is None)

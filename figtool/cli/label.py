@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from figtool.cli import options
-from figtool.cli.inputs import reading
+from figtool.cli.filtering import run_filter
 
 
 def command(
@@ -19,27 +19,30 @@ def command(
         Option("--threshold", metavar="P", help="The least score that counts as positive."),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Add why: the strongest evidence.")] = False,
+    sentiment: Annotated[
+        bool, Option("--sentiment", help="Add the surface and the intended sentiment.")
+    ] = False,
     prefix: options.Prefix = None,
     overwrite: options.Overwrite = False,
     output: options.Output = None,
+    output_dir: options.OutputDir = None,
+    resume: options.Resume = False,
     on_error: options.OnError = None,
     rejects: options.Rejects = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Add pred and score to each utterance.
 
     Example: figtool parse reviews.csv | figtool label | jq -c 'select(.pred)'
     """
-    from figtool.pipeline.featurize import piece_size
+    from figtool.cli.inputs import refuse_inputs_as_outputs
     from figtool.pipeline.label import Labeller
-    from figtool.pipeline.model import load
-    from figtool.streams import open_output
+    from figtool.pipeline.model import load, model_path
 
-    labeller = Labeller(load(model), text, threshold, prefix, overwrite, explain)
-    if getattr(labeller.model.learner, "USES_ALL_CORES", False):
+    refuse_inputs_as_outputs([model_path(model)], output, rejects)
+    job = Labeller(load(model), text, threshold, prefix, overwrite, explain, sentiment)
+    if getattr(job.model.learner, "USES_ALL_CORES", False):
         jobs = 1
-    with reading(files, output, on_error, rejects) as reader, open_output(output) as stream:
-        for data in reader.map(labeller.label_lines, jobs, piece_size(labeller.model.recipe)):
-            stream.write(data)
-            stream.flush()
+    run_filter(job, files, output, output_dir, resume, scheduler, on_error, rejects, jobs)

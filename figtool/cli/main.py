@@ -15,9 +15,22 @@ import typer
 from figtool import __version__, progress
 from figtool.cli import messages
 from figtool.cli.options import Quiet
-from figtool.errors import FigtoolError
+from figtool.errors import FigtoolError, message_of
 
-COMMANDS = ("featurize", "train", "label", "eval", "info")
+COMMANDS = (
+    "parse",
+    "featurize",
+    "train",
+    "label",
+    "eval",
+    "compare",
+    "stats",
+    "show",
+    "annotate",
+    "info",
+    "setup",
+    "completions",
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -73,8 +86,7 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         if error.errno == errno.EPIPE:
             return 128 + signal.SIGPIPE
-        place = f"{error.filename}: " if isinstance(error.filename, str) else ""
-        return _fail(place + (error.strerror or str(error)), 1)
+        return _fail(message_of(error), 1)
     return 0
 
 

@@ -78,3 +78,13 @@ Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="Seeds folds and
 By = Annotated[
     str | None, Option("--by", metavar="FIELD", help="Also report each value of this field.")
 ]
+OutputDir = Annotated[
+    str | None,
+    Option("--output-dir", metavar="DIR", help="Write one output here for each input file."),
+]
+Resume = Annotated[
+    bool, Option("--resume", help="With --output-dir, skip outputs that are already up to date.")
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+]

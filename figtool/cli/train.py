@@ -39,6 +39,7 @@ def command(
     on_error: options.OnError = None,
     rejects: options.Rejects = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Learn a model from labelled records, or cross-validate one.
@@ -48,6 +49,7 @@ def command(
     Example: figtool train --folds 5 labelled.jsonl | figtool eval
     """
     from figtool import jsonl
+    from figtool.pipeline.corpus import read_scenes
     from figtool.pipeline.cross_validate import cross_validate
     from figtool.pipeline.train import Trainer
     from figtool.records import field_name
@@ -67,6 +69,7 @@ def command(
         tune=tune,
         seed=seed,
         jobs=jobs,
+        scheduler=scheduler,
     )
     if not folds and output in (None, "-", "/dev/stdout") and os.isatty(1):
         raise UsageError("a model is not for a terminal; give -o FILE, or --folds N to try it out")
@@ -76,7 +79,7 @@ def command(
         reading(files, output, on_error, rejects) as reader,
         open_output(output, compress=None if folds else False) as stream,
     ):
-        scenes = reader.scenes([field_name(name, prefix) for name in written])
+        scenes = read_scenes(reader, [field_name(name, prefix) for name in written])
         if folds:
             records, corpus = cross_validate(trainer, scenes, folds, prefix)
             progress.note(_classes(corpus.classes))

@@ -45,6 +45,12 @@ class Column(NamedTuple):
         index = {key: code for code, key in enumerate(spellings)}
         return cls(spellings, np.concatenate([column.recoded(index) for column in columns]))
 
+    def slices(self) -> list[tuple[Any, Array]]:
+        """Each value with its rows."""
+        ends = np.cumsum(np.bincount(self.codes + 1, minlength=len(self.spellings) + 1))
+        parts = np.split(np.argsort(self.codes, kind="stable"), ends)[1:-1]
+        return list(zip(self.spellings.values(), parts, strict=True))
+
     def recoded(self, index: dict[Any, int]) -> Array:
         return np.array([*map(index.__getitem__, self.spellings), -1], np.int32)[self.codes]
 

@@ -113,10 +113,7 @@ def reports(
         raise FigtoolError("every `pred` is null; label the records with a model that fits them")
     yield report(outcomes, seed)
     if fields.by:
-        codes = outcomes.rows["by"]
-        order = np.argsort(codes, kind="stable")
-        slices = np.split(order, np.cumsum(np.bincount(codes))[:-1])
-        for value, rows in zip(predictions.columns["by"].spellings.values(), slices, strict=True):
+        for value, rows in predictions.columns["by"].slices():
             yield {"by": fields.by, "value": value} | report(outcomes.where(rows), seed)
 
 

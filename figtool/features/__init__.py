@@ -12,5 +12,12 @@ FEATURE_SETS: "Registry[FeatureSet]" = Registry(
     {
         "ngrams": "figtool.features.ngrams",
         "turns": "figtool.features.turns",
+        "dialogue": "figtool.features.dialogue",
+        "gonzalez": "figtool.features.gonzalez",
+        "buschmeier": "figtool.features.buschmeier",
+        "affect": "figtool.features.affect",
+        "impostor": "figtool.features.impostor",
+        "phrases": "figtool.features.phrases",
+        "field": "figtool.features.field",
     },
 )

@@ -12,17 +12,29 @@ from figtool.models.vocabulary import columns_of
 FEATURES = "ngrams,turns"
 PARAMS = {"c": 0.1}
 GRID = {"c": [0.02, 0.05, 0.1, 0.2, 0.5, 1.0]}
+ADAPTS = True
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
     from figtool.models.linear_fit import fit_one_against_rest
 
-    fitted, bias = fit_one_against_rest(batch, y, weights, params["c"])
+    start = params.get("start")
+    earlier = _outputs(start, batch) if start else None
+    fitted, bias, trust = fit_one_against_rest(batch, y, weights, params["c"], earlier)
+    if start:
+        bias = bias + trust * start["bias"]
+        for name, table in start["tables"].items():
+            keys, old = _entries(table)
+            fitted[name] = _summed((keys, old * trust[:, None]), fitted.get(name))
     tables = {name: _table(*fitted[name], batch.groups[name]) for name in fitted}
     return {"tables": tables, "bias": bias}
 
 
 def decide(state: State, batch: Batch) -> Array:
+    return _for_each_class(_outputs(state, batch))
+
+
+def _outputs(state: State, batch: Batch) -> Array:
     scores = np.tile(state["bias"], (len(batch), 1))
     for name, table in state["tables"].items():
         block = batch.blocks[name]
@@ -30,7 +42,7 @@ def decide(state: State, batch: Batch) -> Array:
             scale = table["step"] * row_scales(block, batch.groups[name])
             for output, products in enumerate(_products(table, block)):
                 scores[:, output] += row_sums(products, block.offsets) * scale
-    return _for_each_class(scores)
+    return scores
 
 
 def attribute(state: State, batch: Batch, toward: Array, against: Array) -> dict[str, Array]:
@@ -73,3 +85,18 @@ def _table(keys: Array, weights: Array, group: Group) -> dict[str, Any]:
     table = np.zeros((len(weights), group.buckets), np.int16)
     table[:, keys] = np.rint(weights / step)
     return {"weights": table, "step": step}
+
+
+def _entries(table: dict[str, Any]) -> tuple[Array, Array]:
+    """The keys and weights that `_table` was given."""
+    if "keys" in table:
+        return table["keys"], table["weights"][:, :-1]
+    keys = np.flatnonzero(table["weights"].any(axis=0)).astype(np.uint32)
+    return keys, table["weights"][:, keys] * table["step"]
+
+
+def _summed(old: tuple[Array, Array], new: tuple[Array, Array] | None) -> tuple[Array, Array]:
+    if new is None:
+        return old
+    keys, places = np.unique(np.append(old[0], new[0]), return_inverse=True)
+    return keys, np.stack([np.bincount(places, row) for row in np.hstack((old[1], new[1]))])

@@ -14,6 +14,8 @@ from figtool.models.protocol import Batch
 from figtool.models.vocabulary import columns_of, distinct_keys
 
 TOLERANCE = 0.01  # of the first gradient; cross-validation shows no gain from less
+TRUST = 0.4
+_EARLIER = Group(measures=True, emphasis=0.25)
 _NEWTON_STEPS, _CG_STEPS = 30, 50
 
 
@@ -91,31 +93,44 @@ class Design:
 
 
 def fit_one_against_rest(
-    batch: Batch, y: Array, weights: Array, cost: float
-) -> tuple[dict[str, tuple[Array, Array]], Array]:
-    """Each block's keys and their weights (outputs, keys), and the intercepts."""
+    batch: Batch, y: Array, weights: Array, cost: float, earlier: Array | None = None
+) -> tuple[dict[str, tuple[Array, Array]], Array, Array]:
+    """Each block's keys and weights (outputs, keys), the intercepts, and the trust in `earlier`.
+
+    An earlier model's scores are one more feature, whose weight starts at `TRUST` and not zero.
+    """
     blocks = {name: block for name, block in batch.blocks.items() if len(block.keys)}
     ones = np.ones(max((len(block.keys) for block in blocks.values()), default=0), np.float32)
     parts = [Part(block, batch.groups[name], ones) for name, block in blocks.items()]
     # Weighting a rare class up adds no evidence, so costs sum to the effective sample size.
     costs = 2 * cost * weights * weights.sum() / (weights @ weights)
-    solutions = []
-    for target in range(y.max() + 1) if y.max() > 1 else [1]:
+    solutions, intercepts, trusts = [], [], []
+    for output, target in enumerate(range(y.max() + 1) if y.max() > 1 else [1]):
         inside = ((y == target) & (weights > 0)).astype(np.float32)
         outside = ((y != target) & (weights > 0)).astype(np.float32)
-        design = Design(parts, inside, outside, weights)
-        solutions.append(design.split(minimise(design, inside - outside, costs)))
+        given, extra = np.zeros(len(y)), []
+        if earlier is not None:
+            given = np.ascontiguousarray(earlier[:, output])
+            column = Block(np.arange(len(y) + 1), np.zeros(len(y), np.uint32), given)
+            extra = [Part(column, _EARLIER, ones)]
+        middle = float(given @ weights / weights.sum())
+        design = Design(parts + extra, inside, outside, weights)
+        raw, intercept = design.split(
+            minimise(design, inside - outside, costs, TRUST * (given - middle))
+        )
+        solutions.append(raw)
+        intercepts.append(intercept - TRUST * middle)
+        trusts.append(TRUST + raw[-1][0] if extra else 0.0)
     fitted = {
-        name: (part.keys, np.stack([raw[i] for raw, _ in solutions]))
+        name: (part.keys, np.stack([raw[i] for raw in solutions]))
         for i, (name, part) in enumerate(zip(blocks, parts, strict=True))
     }
-    return fitted, np.array([intercept for _, intercept in solutions])
+    return fitted, np.array(intercepts), np.array(trusts)
 
 
-def minimise(design: Design, signs: Array, costs: Array) -> Array:
-    """Minimises |w|² / 2 + sum(costs * max(0, 1 - signs * scores)²) / 2."""
+def minimise(design: Design, signs: Array, costs: Array, scores: Array) -> Array:
+    """Minimises |w|² / 2 + sum(costs * max(0, 1 - signs * (scores + Xw))²) / 2."""
     weights = np.zeros_like(design.scales)
-    scores = np.zeros(len(signs))
     enough = 0.0
     for _ in range(_NEWTON_STEPS):
         active = costs * (signs * scores < 1)
@@ -127,7 +142,7 @@ def minimise(design: Design, signs: Array, costs: Array) -> Array:
         step, change = _newton_step(design, active, descent, max(0.1 * size, 0.9 * enough))
         length = _step_length(weights, step, 1 - signs * scores, signs * change, costs)
         weights += np.float32(length) * step
-        scores += length * change
+        scores = scores + length * change
     return weights
 
 

@@ -1,17 +1,35 @@
 """Labelled scenes with their features, ready to be split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from figtool import jsonl
 from figtool.arrays import Array, rows_of
 from figtool.errors import FigtoolError
-from figtool.labels import MAX_CLASSES, encode
+from figtool.labels import MAX_CLASSES, encode, label_key
 from figtool.models.protocol import Batch
+from figtool.pipeline.answers import refuse_overwriting
 from figtool.pipeline.folds import assign_folds, class_counts
+from figtool.pipeline.reading import Reader
 from figtool.records import Scenes
+
+
+def checked_scenes(lines: list[bytes], new_fields: Sequence[str] = ()) -> Scenes:
+    """With their labels checked too, and none of `new_fields` in them."""
+    scenes = Scenes.of(jsonl.load_records(lines))
+    refuse_overwriting(scenes, new_fields)
+    for utterance in scenes.utterances:
+        label_key(utterance.get("label"))
+    return scenes
+
+
+def read_scenes(reader: Reader, new_fields: Sequence[str] = ()) -> Scenes:
+    parts = reader.map(lambda lines: checked_scenes(lines, new_fields).records)
+    return Scenes.of(list(chain.from_iterable(parts)))
 
 
 def read_labels(scenes: Scenes, positive: Any = None) -> tuple[list[Any], Array]:

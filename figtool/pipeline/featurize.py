@@ -2,7 +2,8 @@
 
 import math
 import zlib
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from figtool.features.protocol import Spec
 from figtool.jsonl import Record
 from figtool.models.protocol import Batch
 from figtool.pipeline.parallel import ordered_map
+from figtool.pipeline.reading import Reader
 from figtool.pipeline.recipe import OWN_GROUP, Recipe, group_of, is_own, is_slow
 from figtool.records import Scenes, with_fields
 from figtool.streams import CHUNK_BYTES
@@ -57,6 +59,17 @@ def make_corpus_batch(scenes: Scenes, recipe: Recipe, jobs: int | None = None) -
     groups = make_batch(Scenes.of([]), recipe).groups
     blocks = {name: Block.joined(part.pop(name) for part in parts) for name in groups}
     return Batch(scenes, blocks, groups)
+
+
+@dataclass
+class Featurizer:
+    recipe: Recipe
+
+    def run(self, reader: Reader, jobs: int | None) -> Iterator[bytes]:
+        return reader.map(self._featurize_lines, jobs, piece_size(self.recipe))
+
+    def _featurize_lines(self, lines: list[bytes]) -> bytes:
+        return jsonl.dump_lines(featurize(Scenes.of(jsonl.load_records(lines)), self.recipe))
 
 
 def featurize(scenes: Scenes, recipe: Recipe) -> list[Record]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from figtool.features import FEATURE_SETS
 from figtool.jsonl import Record
+from figtool.language import resources
 from figtool.models import METHODS, file
 from figtool.pipeline.model import Model, bundled_models, load
 
@@ -40,7 +41,7 @@ def inventory() -> list[Record]:
         )
     for name in bundled_models():
         rows.append({"kind": "model", "name": name, "about": load(name).card.get("about", "")})
-    return rows
+    return rows + resources.status()
 
 
 def _row(kind: str, name: str, module: object, **details: Any) -> Record:

@@ -1,21 +1,27 @@
 """Labels scenes with a model."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from figtool import jsonl
+from figtool import jsonl, progress
 from figtool.errors import UsageError
 from figtool.jsonl import Record
 from figtool.labels import class_name
+from figtool.language.identify import LANGUAGES, foreign_rows
+from figtool.language.tokens import tokens_of
 from figtool.models.protocol import Batch
 from figtool.pipeline.answers import Answer, refuse_overwriting, write_answers
 from figtool.pipeline.decision import SCALE, Verdicts
-from figtool.pipeline.featurize import make_batch, pieces_of
+from figtool.pipeline.featurize import make_batch, piece_size, pieces_of
 from figtool.pipeline.model import Model
+from figtool.pipeline.reading import Reader
 from figtool.records import Scenes, as_records, field_name, with_fields
+
+_MODELS_FOR = {"en": "sarcasm", "es": "irony-es", "ja": "contrast-ja"}
 
 
 @dataclass
@@ -26,9 +32,12 @@ class Labeller:
     prefix: str | None = None  # --as
     overwrite: bool = False
     explain: bool = False
+    sentiment: bool = False
 
     def __post_init__(self) -> None:
         self.decision = self.model.decision
+        if self.sentiment and len(self.model.classes) > 2:
+            raise UsageError("--sentiment needs a sarcasm model, which has two classes")
         if self.threshold is not None:
             if self.decision.threshold is None:
                 raise UsageError("--threshold needs a model of two classes; filter by `probs`")
@@ -39,15 +48,25 @@ class Labeller:
         self._answers = np.empty(len(self.model.classes) * (SCALE + 1), object)
         self._made = np.zeros(len(self._answers), bool)
 
-    def label_lines(self, lines: list[bytes]) -> bytes:
+    def run(self, reader: Reader, jobs: int | None) -> Iterator[bytes]:
+        foreign: Counter[str | None] = Counter()
+        for data, found in reader.map(self.label_lines, jobs, piece_size(self.model.recipe)):
+            foreign.update(found)
+            yield data
+        if foreign:
+            progress.note(no_verdict_note(self.model.card["language"], foreign))
+
+    def label_lines(self, lines: list[bytes]) -> tuple[bytes, list[str | None]]:
+        """The labelled lines, and the language of each text that got no verdict."""
         scenes = Scenes.of(jsonl.load_records(lines, exact=False), self.text)
-        return write_answers(lines, scenes, self.answers(self._batch(scenes)))
+        answers, foreign = self._guarded_answers(scenes)
+        return write_answers(lines, scenes, answers), list(foreign.values())
 
     def label_records(self, records: Iterable[Record | str]) -> list[Record]:
         scenes = Scenes.of(as_records(records), self.text)
         answers: list[Answer] = []
         for piece in pieces_of(scenes, self.model.recipe):
-            answers += self.answers(self._batch(scenes.take(piece)))
+            answers += self._guarded_answers(scenes.take(piece))[0]
         return with_fields(scenes.records, answers)
 
     def answers(self, batch: Batch) -> list[Answer]:
@@ -68,8 +87,16 @@ class Labeller:
             refuse_overwriting(batch.scenes, list(answers[0]))
         return answers
 
-    def _batch(self, scenes: Scenes) -> Batch:
-        return make_batch(scenes, self.model.recipe, describe=self.explain)
+    def _guarded_answers(self, scenes: Scenes) -> tuple[list[Answer], dict[int, str | None]]:
+        """A model whose card names a language gives no verdict on text plainly in another."""
+        answers = self.answers(make_batch(scenes, self.model.recipe, describe=self.explain))
+        language = self.model.card.get("language")
+        foreign = foreign_rows(scenes.shared(tokens_of), language) if language else {}
+        if foreign:
+            nothing = Answer(dict.fromkeys(answers[0]))
+            for row in foreign:
+                answers[row] = nothing
+        return answers, foreign
 
     def _answer(self, predicted: int, score: int) -> Answer:
         fields = {"pred": self.model.classes[predicted], "score": score / SCALE}
@@ -84,8 +111,25 @@ class Labeller:
             extras["probs"] = [dict(zip(names, row, strict=True)) for row in rounded]
         if remarks := getattr(self.model.learner, "remarks", None):
             extras |= remarks(self.model.state, batch)
+        if self.sentiment:
+            from figtool.pipeline.sentiment import sentiments
+
+            extras["sentiment"] = sentiments(batch.scenes, verdicts.classes == 1)
         if self.explain:
             from figtool.pipeline.explain import explain
 
             extras["why"] = explain(self.model, batch, verdicts, self.text)
         return extras
+
+
+def no_verdict_note(language: str, foreign: Counter[str | None]) -> str:
+    advice = [
+        f"for the {count:,} in {LANGUAGES[other]}, try --model {_MODELS_FOR[other]}"
+        for other, count in foreign.most_common()
+        if other
+    ]
+    total = foreign.total()
+    return (
+        f"{total:,} text{'s' * (total > 1)} not in {LANGUAGES[language]} got no verdict; "
+        + "; ".join(advice or ["`figtool train` makes a model for any language"])
+    )

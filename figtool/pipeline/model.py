@@ -40,6 +40,12 @@ class Model:
 
         return Labeller(self, **options).label_records(records)
 
+    def __repr__(self) -> str:
+        """Names the model by its content, which is how `--resume` knows it again."""
+        from hashlib import sha256
+
+        return f"<{self.method} model {sha256(self.to_bytes()).hexdigest()[:24]}>"
+
     def to_bytes(self) -> bytes:
         contents = {field.name: getattr(self, field.name) for field in fields(self)}
         contents["recipe"] = {name: spec._asdict() for name, spec in self.recipe.items()}

@@ -17,6 +17,8 @@ from figtool.errors import FigtoolError
 T = TypeVar("T")
 R = TypeVar("R")
 
+Workers = int | str | None  # processes, a Dask scheduler's address, or None for every core
+
 PATIENCE = 0.03  # seconds of work done alone before workers are worth their start
 _in_worker = False
 
@@ -44,16 +46,23 @@ def _cgroup_value(name: str) -> str:
 
 
 def ordered_map(
-    function: Callable[[T], R], items: Iterable[T], jobs: int | None, patience: float = PATIENCE
+    function: Callable[[T], R], items: Iterable[T], jobs: Workers, patience: float = PATIENCE
 ) -> Iterator[R]:
-    """Like `map`, on `jobs` processes (None: all cores). Each result comes as soon as it is due.
+    """Like `map`, on several workers. Each result comes as soon as it is due.
 
     Workers inherit `function` and whatever it refers to; only items and results are pickled.
     """
+    if _in_worker:
+        jobs = 1
+    if isinstance(jobs, str):
+        from figtool.pipeline.cluster import cluster_map
+
+        yield from cluster_map(function, items, jobs)
+        return
     remaining = iter(items)
     spent, workers = 0.0, jobs or usable_cores()
     for item in remaining:
-        if spent >= patience and not _in_worker and workers > 1:
+        if spent >= patience and workers > 1:
             yield from _in_workers(function, chain([item], remaining), workers)
             return
         started = time.perf_counter()
@@ -102,15 +111,20 @@ def _in_workers(function: Callable[[T], R], items: Iterator[T], jobs: int) -> It
                     stream.close()
 
 
-def _fork(function: Callable[[T], R], siblings: list[_Worker]) -> _Worker:
+def become_worker() -> None:
+    """From now on this process starts no workers of its own, and draws no progress."""
     global _in_worker
+    _in_worker, progress.listener = True, progress.Listener()
+
+
+def _fork(function: Callable[[T], R], siblings: list[_Worker]) -> _Worker:
     (task_reader, task_writer), (result_reader, result_writer) = _pipe(), _pipe()
     if pid := os.fork():
         task_reader.close()
         result_writer.close()
         return _Worker(pid, task_writer, result_reader)
     try:
-        _in_worker, progress.listener = True, progress.Listener()
+        become_worker()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         # With the parent's ends closed here, the parent's death ends the loop below.
         for other in [*siblings, _Worker(0, task_writer, result_reader)]:

@@ -3,18 +3,16 @@
 import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import IO, NamedTuple, TypeVar
 
-from figtool import jsonl, progress
+from figtool import progress
 from figtool.errors import FigtoolError, RecordError
-from figtool.labels import label_key
-from figtool.pipeline.answers import refuse_overwriting
 from figtool.pipeline.parallel import ordered_map
-from figtool.records import Scenes
 from figtool.streams import CHUNK_BYTES, Chunk, read_chunks
 
 R = TypeVar("R")
@@ -47,23 +45,27 @@ class Reader:
                         raise FigtoolError(outcome.message)
                 advance(done)
 
-    def scenes(self, new_fields: Sequence[str] = ()) -> Scenes:
-        """All the records, with their labels checked and none of `new_fields` in them."""
-        checked = self.map(partial(_checked_records, new_fields))
-        return Scenes.of(list(chain.from_iterable(checked)))
-
     def _total_bytes(self) -> int | None:
         if all(os.path.isfile(path) and not path.endswith(".gz") for path in self.paths):
             return sum(map(os.path.getsize, self.paths))
         return None
 
 
-def _checked_records(new_fields: Sequence[str], lines: list[bytes]) -> list[jsonl.Record]:
-    scenes = Scenes.of(jsonl.load_records(lines))
-    refuse_overwriting(scenes, new_fields)
-    for utterance in scenes.utterances:
-        label_key(utterance.get("label"))
-    return scenes.records
+@contextmanager
+def skipping(rejects: IO[bytes] | None) -> Iterator[Callable[[Fault], None]]:
+    """An `on_fault` that reports, counts and keeps bad records."""
+    skipped = 0
+
+    def skip(fault: Fault) -> None:
+        nonlocal skipped
+        skipped += 1
+        progress.note(fault.message)
+        if rejects:
+            rejects.write(fault.line + b"\n")
+
+    yield skip
+    if skipped:
+        progress.note(f"skipped {skipped:,} bad record{'s' * (skipped > 1)}")
 
 
 def _run(

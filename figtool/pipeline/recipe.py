@@ -16,6 +16,10 @@ OWN_GROUP = "own"
 _OWN_SPEC = Spec([OWN_GROUP], {}, {})
 
 
+class UnknownSetting(UsageError):
+    pass
+
+
 def is_own(spec: Spec) -> bool:
     """Whether the set is a user's own, which figtool reads but cannot compute."""
     return spec == _OWN_SPEC
@@ -56,6 +60,15 @@ def parse_recipe(features: str, own: tuple[str, ...] = ()) -> Recipe:
         for group in in_order:
             group_of(name, recipe[name], group)
     return recipe | dict.fromkeys(own, _OWN_SPEC)
+
+
+def spell_recipe(recipe: Recipe) -> str:
+    """As `--features` would have it."""
+    parts = []
+    for name, spec in recipe.items():
+        whole = is_own(spec) or spec.groups == list(FEATURE_SETS[name].GROUPS)
+        parts += [name] if whole else [f"{name}.{group}" for group in spec.groups]
+    return ",".join(parts)
 
 
 def own_sets(scenes: Scenes) -> tuple[str, ...]:
@@ -105,7 +118,7 @@ def configure(
         takers = [v for name, v in options.items() if key in v and owner in ("", name)]
         if not takers:
             known = ", ".join(sorted({key for values in options.values() for key in values}))
-            raise UsageError(
+            raise UnknownSetting(
                 f"nothing here has a setting {setting!r}; there are: {known or 'none'}"
             )
         for values in takers:

@@ -16,7 +16,7 @@ from figtool.evaluation.metrics import confusion_matrix, score_metrics, summary_
 from figtool.jsonl import Record
 from figtool.labels import as_number, label_key
 from figtool.models import METHODS
-from figtool.models.protocol import Params, State
+from figtool.models.protocol import Learner, Params, State
 from figtool.pipeline.calibration import fit_decision
 from figtool.pipeline.corpus import Corpus, read_labels
 from figtool.pipeline.decision import Decision
@@ -24,7 +24,7 @@ from figtool.pipeline.explain import strongest_features
 from figtool.pipeline.featurize import make_corpus_batch
 from figtool.pipeline.folds import balance_weights, group_scenes
 from figtool.pipeline.model import Model, load
-from figtool.pipeline.parallel import ordered_map
+from figtool.pipeline.parallel import Workers, ordered_map
 from figtool.pipeline.recipe import Recipe, configure, own_sets, parse_recipe, recipe_in
 from figtool.records import Scenes, as_records
 
@@ -55,6 +55,7 @@ class Trainer:
     tune: bool = False
     seed: int = 0
     jobs: int | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in (("balance", get_args(Balance)), ("optimize", get_args(Aim))):
@@ -64,14 +65,22 @@ class Trainer:
         self.method_name = self.method or (self.base.method if self.base else "linear")
         if self.base and self.base.method != self.method_name:
             raise UsageError(f"the --from model is {self.base.method}; leave out --method")
-        learner = METHODS[self.method_name]
-        if self.base and not getattr(learner, "ADAPTS", False):
+        if self.base and not getattr(self.learner, "ADAPTS", False):
             raise UsageError(f"{self.method_name} cannot start --from a model; train it afresh")
-        self.fits_once = getattr(learner, "USES_ALL_CORES", False)
+        self.fits_once = getattr(self.learner, "USES_ALL_CORES", False)
+
+    @property
+    def learner(self) -> Learner:
+        return METHODS[self.method_name]
+
+    @property
+    def metric(self) -> str:
+        """What to judge a choice of settings by."""
+        return "macro_f1" if self.optimize == "none" else self.optimize.replace("-", "_")
 
     def plan(self, scenes: Scenes) -> tuple[Recipe, Params]:
         """The features to compute and the learner's parameters."""
-        learner, own = METHODS[self.method_name], own_sets(scenes)
+        learner, own = self.learner, own_sets(scenes)
         if self.features is not None:
             recipe = parse_recipe(self.features, own)
         else:
@@ -85,10 +94,10 @@ class Trainer:
     def corpus(self, scenes: Scenes, recipe: Recipe) -> Corpus:
         classes, y = read_labels(scenes, self.positive)
         self._levels(classes)
-        if self.base and len(classes) != len(self.base.classes):
+        if self.base and _class_keys(classes) != _class_keys(self.base.classes):
             raise FigtoolError(
-                f"the --from model has {len(self.base.classes)} classes and the data has "
-                f"{len(classes)}; train afresh"
+                f"the --from model's classes {self.base.classes} do not match the data's "
+                f"{classes}; train afresh"
             )
         groups = group_scenes(scenes, self.group or self.rank)
         return Corpus(make_corpus_batch(scenes, recipe, self.jobs), classes, y, groups)
@@ -119,16 +128,17 @@ class Trainer:
         if self.base:
             params["start"] = self.base.state
         with threadpool_limits(None if self.fits_once else 1):  # the same bytes on every run
-            return METHODS[self.method_name].fit(corpus.batch, corpus.y, weights, params)
+            return self.learner.fit(corpus.batch, corpus.y, weights, params)
 
     def held_out_scores(self, state: State, corpus: Corpus, scenes: Array) -> tuple[Array, Array]:
         """The scores and classes of the labelled utterances in some scenes."""
         held = corpus.take(scenes)
-        scores = METHODS[self.method_name].decide(state, held.batch)
+        scores = self.learner.decide(state, held.batch)
         return scores[held.y >= 0], held.y[held.y >= 0]
 
-    def workers_for(self, corpus: Corpus) -> int | None:
-        return 1 if self.fits_once or len(corpus.y) < _WORTH_WORKERS else self.jobs
+    def workers_for(self, corpus: Corpus) -> Workers:
+        alone = self.fits_once or len(corpus.y) < _WORTH_WORKERS
+        return self.scheduler or (1 if alone else self.jobs)
 
     def _fit_with_held_out(self, corpus: Corpus, params: Params) -> tuple[State, Array, Array]:
         most = _ONE_FIT_FOLDS if self.fits_once else INNER_FOLDS
@@ -173,6 +183,11 @@ class Trainer:
             "seed": self.seed,
             "params": params,
         }
+
+
+def _class_keys(classes: list[Any]) -> list[str | None]:
+    """Two classes are a negative and a positive one, whatever their names."""
+    return list(map(label_key, classes if len(classes) > 2 else [False, True]))
 
 
 def _held_out(decision: Decision, scores: Array, y: Array) -> dict[str, Any]:
