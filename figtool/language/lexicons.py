@@ -7,7 +7,7 @@ import gzip
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -46,9 +46,47 @@ def empath() -> dict[str, list[str]]:
 
 
 @cache
+def emotions() -> dict[str, list[str]]:
+    """Each word's emotions among Ekman's six, derived from WordNet and SentiWordNet."""
+    return table("emotions")
+
+
+def _by_word(bands: dict[str, list[str]]) -> dict[str, float]:
+    zipfs: dict[str, float] = {}
+    for zipf, words in bands.items():
+        zipfs.update(dict.fromkeys(words, float(zipf)))
+    return zipfs
+
+
+@cache
 def frequencies() -> dict[str, float]:
     """wordfreq's Zipf values: log10 of uses in a billion words, from 2 (rare) to 7.7 (`the`)."""
-    return {word: float(zipf) for zipf, words in table("wordfreq").items() for word in words}
+    return _by_word(table("wordfreq"))
+
+
+@cache
+def spoken_frequencies() -> dict[str, float]:
+    """Zipf values in film subtitles."""
+    return _by_word(table("subtitles"))
+
+
+class Senses(NamedTuple):
+    """What WordNet and SentiWordNet have on a lemma in one part of speech."""
+
+    synsets: int
+    intensity: float  # positive plus negative score, from 0 to 1, with sense n weighted 1/n
+    synonyms: list[str]
+
+
+@cache
+def _wordnet() -> dict[str, str]:
+    return table("wordnet")  # as strings, which load several times faster than lists
+
+
+def senses(lemma: str, part: str) -> Senses:
+    """`part` is n, v, a or r, as in WordNet."""
+    synsets, intensity, *synonyms = _wordnet().get(f"{part} {lemma}", "0 0").split()
+    return Senses(int(synsets), float(intensity), synonyms)
 
 
 @cache

@@ -31,7 +31,8 @@ class Lines:
         self.number = 0
 
     def rows(self, separator: str) -> Rows:
-        for self.number, line in enumerate(self.lines, 1):
+        for number, line in enumerate(self.lines, 1):
+            self.number = number
             cells = line.split(separator)
             if '"' in line:  # one line at a time, so that a stray quote takes no others with it
                 cells = next(csv.reader([line], delimiter=separator))
@@ -74,7 +75,8 @@ def _anc(rows: Rows) -> Lexicon:
             if not count.isdecimal():
                 raise ValueError
             counts[word.lower()] += int(count)
-    return dict(+counts)
+    # The lists mix encodings, so their few accented words cannot be trusted.
+    return {word: count for word, count in counts.items() if count and word.isascii()}
 
 
 def _liwc(rows: Rows) -> Lexicon:
@@ -125,45 +127,56 @@ def _polarity(rows: Rows) -> Lexicon:
 class Role(NamedTuple):
     title: str
     read: Callable[[Rows], Lexicon]
-    line: str  # what a line should hold, for people
-    mark: str  # a pattern that finds a typical line
+    layout: str  # for people
+    mark: str  # a pattern for a typical row, with tabs between its cells
+    absent: str = "not installed; an open lexicon stands in"
     separator: str = "\t"
+    encoding: str = "utf-8"
 
 
-_ANC = (_anc, "word, lemma, tag and count, with tabs between", r"(?:[^\t]+\t){3} *\d+")
+_ANC = Role(
+    "",
+    _anc,
+    "word, lemma, tag and count, with tabs between",
+    r"[^\t]+\t[^\t]+\t[^\t\d]+\t\d+",
+    encoding="latin-1",
+)
 ROLES = {
-    "liwc": Role("a LIWC dictionary", _liwc, "`%`, numbered categories, `%`, then words", "%"),
-    "emosenticnet": Role(
-        "EmoSenticNet",
-        _emosenticnet,
-        "a concept and six flags under the header Concepts,Anger,Disgust,Joy,Sad,Surprise,Fear",
-        r'"?concepts?"? *,.*joy.*',
-        ",",
-    ),
     "emolex": Role(
         "NRC EmoLex",
         _emolex,
         "word, emotion and 0 or 1, with tabs between",
-        r'[^\t]+\t[" ]*(anger|anticipation|disgust|fear|joy|sadness|surprise|trust)[" ]*\t[" ]*[01]',
+        rf"[^\t]+\t({'|'.join(EMOLEX)})\t[01]",
     ),
-    "anc-spoken": Role("the ANC's spoken counts", *_ANC),
-    "anc-written": Role("the ANC's written counts", *_ANC),
+    "emosenticnet": Role(
+        "EmoSenticNet",
+        _emosenticnet,
+        "a concept and six flags, under the header Concepts,Anger,Disgust,Joy,Sad,Surprise,Fear",
+        r"concepts?\t.*joy.*",
+        separator=",",
+    ),
+    "anc-spoken": _ANC._replace(title="the ANC's spoken counts"),
+    "anc-written": _ANC._replace(title="the ANC's written counts"),
+    "liwc": Role("a LIWC dictionary", _liwc, "%, numbered categories, %, then words", "%"),
     "tohoku-wago": Role(
-        "Tohoku's dictionary of verbs and adjectives",
+        "Tohoku's verbs and adjectives",
         _tohoku_wago,
         "ポジ or ネガ, a tab and an expression",
-        '"?(ポジ|ネガ)（.*\t.+',
+        r"(ポジ|ネガ)（.*\t.+",
+        "not installed",
     ),
     "tohoku-nouns": Role(
-        "Tohoku's dictionary of nouns",
+        "Tohoku's nouns",
         _tohoku_nouns,
         "a noun, a tab, and p, n or e",
-        r'[^\t]+\t[" ]*[pne][" ]*\t.+',
+        r"[^\t]+\t[pne](\t.+)?",
+        "not installed",
     ),
     "polarity": Role(
-        "your own polarities",
+        "a polarity list",
         _polarity,
         "an expression, a tab, and positive, negative or neither",
-        r'[^\t]+\t[" ]*(positive|negative|neither)[" ]*(\t.*)?',
+        r"[^\t]+\t(positive|negative|neither)(\t.*)?",
+        "not installed",
     ),
 }

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from figtool.errors import FigtoolError
-from figtool.language.resources import data_folder
+from figtool.language.resources import TAGGER, tagger_location
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-MODEL = "en_core_web_sm"
+_MOST_STRINGS = 500_000  # spaCy keeps every word that it meets, so a long stream starts afresh
 PIECE_CHARACTERS = 10_000  # bounds memory, and is within what Sudachi accepts
 _PIECE = re.compile(
     rf".{{1,{PIECE_CHARACTERS}}}\Z"
@@ -26,24 +24,17 @@ _PIECE = re.compile(
 )
 
 
-def pipeline_in(folder: Path) -> Path | None:
-    """The pipeline's own folder: this one, or the one inside its package or unpacked archive."""
-    patterns = ("config.cfg", f"{MODEL}*/config.cfg", f"{MODEL}*/{MODEL}-*/config.cfg")
-    return next((path.parent for pattern in patterns for path in folder.glob(pattern)), None)
-
-
-def location() -> Path | None:
-    """In the data folder, or else installed as a package."""
-    package = find_spec(MODEL)
-    folders = [data_folder() / MODEL, *(package and package.submodule_search_locations or ())]
-    return next(filter(None, (pipeline_in(Path(folder)) for folder in folders)), None)
+def english(dependencies: bool = False) -> "Language":
+    """Gives tags, parts of speech and lemmas; with `dependencies`, also the parse and sentences."""
+    if len(_load(dependencies).vocab.strings) > _MOST_STRINGS:
+        _load.cache_clear()
+    return _load(dependencies)
 
 
 @cache
-def english(dependencies: bool = False) -> "Language":
-    """Gives tags, parts of speech and lemmas; with `dependencies`, also the parse and sentences."""
-    if (path := location()) is None:
-        raise FigtoolError(f"the English tagger {MODEL} is not installed; run `figtool setup`")
+def _load(dependencies: bool) -> "Language":
+    if (path := tagger_location()) is None:
+        raise FigtoolError(f"the English tagger {TAGGER} is not installed; run `figtool setup`")
     import spacy
 
     return spacy.load(path, exclude=["ner", "senter", *([] if dependencies else ["parser"])])
