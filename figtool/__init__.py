@@ -12,13 +12,14 @@ from figtool.errors import FigtoolError
 
 if TYPE_CHECKING:
     from figtool.pipeline.model import Model, load
+    from figtool.pipeline.parse import parse
     from figtool.pipeline.train import train
 
 __version__ = "0.1.0"
-__all__ = ["FigtoolError", "Model", "load", "train"]
+__all__ = ["FigtoolError", "Model", "load", "parse", "train"]
 
 # Imported on use, so that `figtool --help` does not wait for NumPy.
-_HOMES = {"Model": "model", "load": "model", "train": "train"}
+_HOMES = {"Model": "model", "load": "model", "parse": "parse", "train": "train"}
 
 
 def __getattr__(name: str) -> Any:

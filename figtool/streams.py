@@ -29,8 +29,8 @@ def source_name(path: str) -> str:
 def open_input(path: str) -> Iterator[io.BufferedIOBase]:
     """A file, or standard input for `-`, unpacked if it is gzip."""
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
-        if not stream.peek(1).startswith(_GZIP_FIRST_BYTE):
-            yield stream
+        if not (start := stream.peek(1)).startswith(_GZIP_FIRST_BYTE):
+            yield stream if start else io.BytesIO()  # a terminal signals its end only once
             return
         import gzip
 

@@ -35,7 +35,7 @@ class Script:
                 yield Text.assemble("\n", (visible(f"Scene {title}".strip()), "bold underline"))
             shown = start - 1
             for row in chosen:
-                before = [{"text": text} for text in scenes.contexts[row][-2:]]
+                before: list[Record] = [{"text": text} for text in scenes.contexts[row][-2:]]
                 if row - 1 > shown:
                     before.append(scenes.utterances[row - 1] | {"why": None})
                 for utterance in before:
@@ -65,7 +65,10 @@ class Script:
             )
         yield hanging(self.console, margin, words)
         if reasons:
-            named = (f"{r.get('text') or r.get('cue')} {r['weight']:+.1f}" for r in reasons)
+            named = (
+                f"{r.get('text') or r.get('cue') or r.get('example')} {r['weight']:+.1f}"
+                for r in reasons
+            )
             yield self._aside(Text(visible("why: " + ", ".join(named))))
 
     def _aside(self, text: Text) -> Text:

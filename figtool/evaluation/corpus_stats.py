@@ -31,11 +31,11 @@ def corpus_reports(scenes: Scenes, by: str | None = None) -> Iterator[Report]:
     measures["with_actions"] = np.array(list(map(bool, scenes.actions)))
 
     def describe(rows: Array) -> Report:
-        labelled = np.count_nonzero(y[rows] >= 0)
+        labelled = int((y[rows] >= 0).sum())
         of_class = {class_name(c): rows[y[rows] == k] for k, c in enumerate(classes)}
         return {
             "utterances": len(rows),
-            "labelled": int(labelled),
+            "labelled": labelled,
             **means(rows),
             "labels": {
                 name: {"n": len(part), "share": len(part) / max(labelled, 1)} | means(part)

@@ -15,7 +15,6 @@ from figtool.models.vocabulary import columns_of, distinct_keys
 
 TOLERANCE = 0.01  # of the first gradient; cross-validation shows no gain from less
 TRUST = 0.4
-_EARLIER = Group(measures=True, emphasis=0.25)
 _NEWTON_STEPS, _CG_STEPS = 30, 50
 
 
@@ -56,6 +55,17 @@ class Part:
         lengths = (self.squares @ scales**2) * self.row_scales**2 * used
         typical = np.sqrt(lengths[lengths > 0].mean()) if lengths.any() else 1.0
         return np.asarray(scales * (self.group.emphasis / typical))
+
+
+class Earlier(Part):
+    """An earlier model's scores. They keep their scale: if they barely vary, they say little."""
+
+    def __init__(self, scores: Array) -> None:
+        column = Block(np.arange(len(scores) + 1), np.zeros(len(scores), np.uint32), scores)
+        super().__init__(column, Group(measures=True, emphasis=0.5), scores)
+
+    def column_scales(self, inside: Array, outside: Array) -> Array:
+        return np.array([self.group.emphasis])
 
 
 class Design:
@@ -108,11 +118,8 @@ def fit_one_against_rest(
     for output, target in enumerate(range(y.max() + 1) if y.max() > 1 else [1]):
         inside = ((y == target) & (weights > 0)).astype(np.float32)
         outside = ((y != target) & (weights > 0)).astype(np.float32)
-        given, extra = np.zeros(len(y)), []
-        if earlier is not None:
-            given = np.ascontiguousarray(earlier[:, output])
-            column = Block(np.arange(len(y) + 1), np.zeros(len(y), np.uint32), given)
-            extra = [Part(column, _EARLIER, ones)]
+        given = np.zeros(len(y)) if earlier is None else np.ascontiguousarray(earlier[:, output])
+        extra: list[Part] = [] if earlier is None else [Earlier(given)]
         middle = float(given @ weights / weights.sum())
         design = Design(parts + extra, inside, outside, weights)
         raw, intercept = design.split(

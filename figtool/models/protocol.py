@@ -35,8 +35,15 @@ class Learner(Protocol):
     It may also have:
 
     - `GRID`: for each parameter that `--tune` searches, the values to try.
+    - `grids(batch)`: in place of `GRID`, grids to search in turn, each from the best so far.
+    - `decide_each(state, batch, candidates)`: if one state serves every candidate of a grid, the
+      scores under each of these `Params`. `--tune` then fits once a fold, and work is shared.
+    - `THRESHOLD`: the name of a parameter, from 0 to 1, that is taken off the positive class's
+      score. `--tune` solves for it; once set or tuned it stands in place of `--optimize`.
     - `attribute(state, batch, toward, against)`: for each block, what each entry adds to its
       row's score for class `toward[row]` less its score for class `against[row]`.
+    - `weigh_spans(state, batch, toward, against)`: beside `attribute`, for a learner that reads
+      the text itself: the rows, the (start, end) spans and the parts of its words.
     - `explain(state, batch, toward, against)`: for evidence that is not feature entries, each
       row's list of reasons; their `start` and `end` count in the normalised text.
     - `remarks(state, batch)`: further output fields, as a list of values for each name.

@@ -79,7 +79,7 @@ class Annotation:
             corpus = Corpus(self.batch, self.classes, self.y, np.arange(len(self.scenes.records)))
             seen = corpus.take(np.unique(self.scene_of[self.y >= 0]))
             scores = learner.decide(self.trainer.fit_state(seen, self.params), self.batch)
-            return -np.abs(scores[:, 1] - scores[:, 0])
+            return np.asarray(-np.abs(scores[:, 1] - scores[:, 0]))
         if base is None or has_yes:
             return self._random.random(len(self.y))
         scores = learner.decide(base.state, self.batch)

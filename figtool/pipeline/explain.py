@@ -92,22 +92,28 @@ def _reasons(
     cue_rows: list[Array] = []
     cue_weights: list[Array] = []
     cues: list[str] = []
-    for name, parts in _attribute(model, batch, toward, against).items():
+
+    def spread(rows: Array, spans: Array, parts: Array) -> None:
+        starts, ends = (spans + firsts[rows, None]).T
+        shares = parts * slope / (ends - starts)
+        steps[:] += np.bincount(starts, shares, len(steps)) - np.bincount(ends, shares, len(steps))
+
+    learner: Any = model.learner
+    slope = model.decision.slope
+    if hasattr(learner, "weigh_spans"):
+        spread(*learner.weigh_spans(model.state, batch, toward, against))
+    for name, parts in learner.attribute(model.state, batch, toward, against).items():
         block = batch.blocks[name]
-        rows, parts = block.rows, parts * model.decision.slope
-        placed = np.zeros(len(rows), bool)
+        rows, placed = block.rows, np.zeros(len(parts), bool)
         if block.spans is not None:
-            starts, ends = (block.spans + firsts[rows, None]).T
-            placed = ends > starts
-            shares = parts[placed] / (ends - starts)[placed]
-            steps += np.bincount(starts[placed], shares, len(steps))
-            steps -= np.bincount(ends[placed], shares, len(steps))
+            placed = block.spans[:, 1] > block.spans[:, 0]
+            spread(rows[placed], block.spans[placed], parts[placed])
         if block.names is not None:
             entries = np.flatnonzero(~placed)
             pairs = rows[entries] << 32 | block.keys[entries]
             _, first, places = np.unique(pairs, return_index=True, return_inverse=True)
             cue_rows.append(rows[entries[first]])
-            cue_weights.append(np.bincount(places, parts[entries]))
+            cue_weights.append(np.bincount(places, parts[entries] * slope))
             cues += [f"{name}:{block.names[entry]}" for entry in entries[first].tolist()]
     word_rows, starts, ends, word_weights = _words(tokens, np.cumsum(steps))
     rows = np.concatenate([*cue_rows, word_rows])
@@ -128,11 +134,6 @@ def _reasons(
             text = batch.scenes.texts[row][start:end]
             why[row].append({"text": text, "start": start, "end": end, "weight": weight})
     return why
-
-
-def _attribute(model: Model, batch: Batch, toward: Array, against: Array) -> dict[str, Array]:
-    parts: dict[str, Array] = model.learner.attribute(model.state, batch, toward, against)  # type: ignore[attr-defined]
-    return parts
 
 
 def _words(tokens: Tokens, character_weights: Array) -> tuple[Array, Array, Array, Array]:

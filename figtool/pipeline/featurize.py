@@ -23,9 +23,9 @@ from figtool.records import Scenes, with_fields
 from figtool.streams import CHUNK_BYTES
 
 
-def piece_size(recipe: Recipe) -> int:
-    """How much text to take at once: little for a tagger, so that all cores get a share."""
-    return CHUNK_BYTES >> 3 if is_slow(recipe) else CHUNK_BYTES
+def piece_size(recipe: Recipe, slow: bool = False) -> int:
+    """How much text to take at once: little for slow work, to share it out and show progress."""
+    return CHUNK_BYTES >> 3 if slow or is_slow(recipe) else CHUNK_BYTES
 
 
 def make_batch(scenes: Scenes, recipe: Recipe, describe: bool = False) -> Batch:

@@ -50,7 +50,9 @@ class Labeller:
 
     def run(self, reader: Reader, jobs: int | None) -> Iterator[bytes]:
         foreign: Counter[str | None] = Counter()
-        for data, found in reader.map(self.label_lines, jobs, piece_size(self.model.recipe)):
+        threaded = getattr(self.model.learner, "USES_ALL_CORES", False)
+        size = piece_size(self.model.recipe, slow=threaded or self.sentiment)
+        for data, found in reader.map(self.label_lines, jobs, size):
             foreign.update(found)
             yield data
         if foreign:

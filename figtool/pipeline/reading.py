@@ -34,7 +34,7 @@ class Reader:
         """`function` of each run of good lines, in order. It raises `RecordError` for bad ones."""
         chunks = chain.from_iterable(read_chunks(path, size) for path in self.paths)
         work = partial(_run, function, self.on_fault is not None)
-        with progress.listener.task(progress.READING, self._total_bytes()) as advance:
+        with progress.listener.task(progress.READING, self.total_bytes()) as advance:
             for outcomes, done in ordered_map(work, chunks, jobs):
                 for outcome in outcomes:
                     if not isinstance(outcome, Fault):
@@ -45,7 +45,7 @@ class Reader:
                         raise FigtoolError(outcome.message)
                 advance(done)
 
-    def _total_bytes(self) -> int | None:
+    def total_bytes(self) -> int | None:
         if all(os.path.isfile(path) and not path.endswith(".gz") for path in self.paths):
             return sum(map(os.path.getsize, self.paths))
         return None

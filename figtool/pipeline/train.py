@@ -105,7 +105,7 @@ class Trainer:
     def train(self, scenes: Scenes) -> Model:
         recipe, params = self.plan(scenes)
         model = self.fit(self.corpus(scenes, recipe), recipe, params)
-        if not hasattr(model.learner, "explain"):
+        if not any(hasattr(model.learner, way) for way in ("explain", "weigh_spans")):
             model.card["strongest"] = strongest_features(model, scenes)
         return model
 
@@ -117,8 +117,11 @@ class Trainer:
             card["tuned"] = tune(self, corpus, params)
             params = params | card["tuned"]
         state, scores, y = self._fit_with_held_out(corpus, params)
+        # A learner's own threshold stands once it has been set or tuned.
+        own = getattr(self.learner, "THRESHOLD", None)
+        aim = "none" if own in {*self.settings, *card.get("tuned", ())} else self.optimize
         with threadpool_limits(1):
-            decision = fit_decision(scores, y, self.optimize, self._levels(corpus.classes))
+            decision = fit_decision(scores, y, aim, self._levels(corpus.classes))
         card = self._card(corpus, params) | card | {"held_out": _held_out(decision, scores, y)}
         return Model(self.method_name, recipe, corpus.classes, state, decision, card)
 
