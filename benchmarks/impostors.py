@@ -17,7 +17,9 @@ SYSTEMS = {
     "`impostors`": ("", []),
     "`impostors --tune`": ("", ["--tune"]),
 }
-CHANGES = "mutual=false weighting=idf weighting=tf lemmas=true ngrams=2 keep=1000 n=5".split()
+CHANGES = (
+    "mutual=false weighting=idf weighting=tf lemmas=true ngrams=2 keep=1000 n=5 pool=0".split()
+)
 LITERAL_TEXTS = 12
 
 

@@ -58,6 +58,16 @@ def test_match_chances_count_every_possible_draw(k, n, delta):
     assert match_chances(4, k, n, delta) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("least", [0, 85, 95, 100])
+def test_screening_loses_no_count_that_matters(least):
+    rng = np.random.default_rng(0)
+    known, others, between = (rng.random(s, np.float32) for s in ((9, 700), (9, 100), (700, 100)))
+    every = ((known**2)[:, :, None] * np.float32(1 - 1e-6) > others[:, None] * between).sum(axis=2)
+    beaten = count_beaten(known, others, between, least)
+    assert (every == least).any()
+    assert ((beaten == every) | ((beaten == 0) & (every < least))).all()
+
+
 def test_a_tie_is_not_a_win():
     sides = np.arange(1, 30)
     for a, b in product(sides, sides):

@@ -11,7 +11,6 @@ from figtool import progress
 from figtool.arrays import Array
 from figtool.errors import UsageError
 from figtool.evaluation.metrics import confusion_matrix, summary_metrics
-from figtool.models import METHODS
 from figtool.models.protocol import Params
 from figtool.pipeline.calibration import fit_decision
 from figtool.pipeline.corpus import Corpus
@@ -27,7 +26,7 @@ FOLDS = 10
 def tune(trainer: "Trainer", corpus: Corpus, params: Params) -> Params:
     """The best values of the learner's searchable parameters, but for those fixed by `--set`."""
     grids = _open_grids(trainer, corpus)
-    own = getattr(METHODS[trainer.method_name], "THRESHOLD", None)
+    own = getattr(trainer.learner, "THRESHOLD", None)
     solves_threshold = own and own not in trainer.settings and len(corpus.classes) == 2
     if not grids and not solves_threshold:
         raise UsageError(f"{trainer.method_name} has nothing left to tune; leave out --tune")
@@ -37,8 +36,9 @@ def tune(trainer: "Trainer", corpus: Corpus, params: Params) -> Params:
         return {}
     if trainer.fits_once:
         splits = splits[:1]
-    measure = "macro-f1" if trainer.optimize == "none" else trainer.optimize
-    aim = "none" if own in trainer.settings else measure if solves_threshold else trainer.optimize
+    aim = trainer.metric if solves_threshold else trainer.optimize
+    if own in trainer.settings:
+        aim = "none"
 
     tuned: Params = {}
     for grid in grids or [{}]:
@@ -51,7 +51,7 @@ def tune(trainer: "Trainer", corpus: Corpus, params: Params) -> Params:
             decisions = [fit_decision(each, y, aim) for each in scores]
         predictions = (d.apply(each).classes for d, each in zip(decisions, scores, strict=True))
         matrices = [confusion_matrix(y, classes, len(corpus.classes)) for classes in predictions]
-        best = int(summary_metrics(np.stack(matrices))[measure.replace("-", "_")].argmax())
+        best = int(summary_metrics(np.stack(matrices))[trainer.metric].argmax())
         tuned |= choices[best]
     if own and solves_threshold:
         tuned[own] = float(f"{np.clip(params[own] + _least_lead(decisions[best]), 0, 1):.4g}")
@@ -59,7 +59,7 @@ def tune(trainer: "Trainer", corpus: Corpus, params: Params) -> Params:
 
 
 def _open_grids(trainer: "Trainer", corpus: Corpus) -> list[dict[str, list[Any]]]:
-    learner = METHODS[trainer.method_name]
+    learner = trainer.learner
     grids = getattr(learner, "grids", lambda _: [getattr(learner, "GRID", {})])(corpus.batch)
     found: list[dict[str, list[Any]]] = []
     for grid in grids:
@@ -73,7 +73,7 @@ def _held_out(
     trainer: "Trainer", corpus: Corpus, splits: list["Split"], candidates: list[Params]
 ) -> tuple[Array, Array]:
     """Out-of-fold scores (candidates, labels, classes), and those labels."""
-    learner = METHODS[trainer.method_name]
+    learner = trainer.learner
 
     def run(split: "Split") -> tuple[Array, Array]:
         training, held = map(corpus.take, split)

@@ -25,7 +25,7 @@ PARAMS: Params = {
     "delta": 0.5,
     "theta": 0.5,
     "mutual": True,  # score the negative class too, with the positive texts as its impostors
-    "pool": 2000,  # the most impostors for each class; 0 for all
+    "pool": 1000,  # the most impostors for each class; 0 for all
 }
 THRESHOLD = "theta"
 HOLDS_TEXT = True
@@ -136,7 +136,8 @@ def _class_scores(
             to_both = space.comparison(space.texts[rows], np.concatenate((known, impostors)))
             for blend, tables in chances.items():
                 to_known, to_impostors = np.hsplit(to_both(blend), [len(known)])
-                beaten = count_beaten(to_known, to_impostors, between(blend))
+                least = min(int(np.flatnonzero(table)[0]) for table in tables.values())
+                beaten = count_beaten(to_known, to_impostors, between(blend), least)
                 for i, table in tables.items():
                     matches[i, rows] += table.take(beaten).sum(axis=1)
     return matches / len(members)
