@@ -39,6 +39,12 @@ def utterances(records: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     return [utterance for record in records for utterance in record.get("utterances", [record])]
 
 
+def short_texts(corpora: Path) -> list[str]:
+    """Jokes, headlines and tweets from test files, which nothing was tuned on."""
+    names = ("colbert", "headlines", "semeval18", "isarcasm")
+    return [record["text"] for name in names for record in read(corpora / f"{name}.test.jsonl.gz")]
+
+
 def figtool(*arguments: str | Path, stdin: bytes | None = None) -> bytes:
     command = [FIGTOOL, *arguments, "--quiet"]
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, check=True).stdout

@@ -15,6 +15,7 @@ from harness import (
     print_table,
     read,
     run_parts,
+    short_texts,
     side_by_side,
     time_once,
     utterances,
@@ -71,8 +72,7 @@ def friends(corpora: Path, scratch: Path) -> None:
 
 def labelling(corpora: Path, scratch: Path) -> None:
     train = corpora / "colbert.train.jsonl.gz"
-    names = ("colbert", "headlines", "semeval18", "isarcasm")
-    pool = [r["text"] for name in names for r in read(corpora / f"{name}.test.jsonl.gz")]
+    pool = short_texts(corpora)
     texts = list(islice(cycle(pool), 1_000_000))
     million = write(scratch / "million", ({"id": i, "text": t} for i, t in enumerate(texts)))
     plain = islice(cycle([tokenised(text) + "\n" for text in pool]), len(texts))

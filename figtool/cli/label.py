@@ -22,6 +22,7 @@ def command(
     sentiment: Annotated[
         bool, Option("--sentiment", help="Add the surface and the intended sentiment.")
     ] = False,
+    settings: options.Settings = None,
     prefix: options.Prefix = None,
     overwrite: options.Overwrite = False,
     output: options.Output = None,
@@ -42,7 +43,8 @@ def command(
     from figtool.pipeline.model import load, model_path
 
     refuse_inputs_as_outputs([model_path(model)], output, rejects)
-    job = Labeller(load(model), text, threshold, prefix, overwrite, explain, sentiment)
+    chosen = options.parse_settings(settings)
+    job = Labeller(load(model), text, threshold, prefix, overwrite, explain, sentiment, chosen)
     if getattr(job.model.learner, "USES_ALL_CORES", False):
         jobs = 1
     run_filter(job, files, output, output_dir, resume, scheduler, on_error, rejects, jobs)

@@ -12,7 +12,7 @@ from figtool.language.tokens import BOUNDARY, Tokens, hash_names, tokens_of
 from figtool.records import Scenes
 
 GROUPS = {
-    "length": Group(emphasis=0.2),
+    "length": Group(emphasis=0.12),
     "speaker": Group(emphasis=0.25),
     "previous-speaker": Group(emphasis=0.2),
     "next-speaker": Group(emphasis=0.2),

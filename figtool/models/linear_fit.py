@@ -28,10 +28,13 @@ class Part:
         self.matrix = csr_array((len(block), len(self.keys)), dtype=np.float32)
         # Assigned, since the constructor would copy a short view of the shared ones.
         self.matrix.indptr, self.matrix.indices = block.offsets.astype(np.int32), columns
-        self.matrix.data = ones[: len(columns)] if block.values is None else block.values
+        if block.values is None:
+            self.matrix.data, self.squares = ones[: len(columns)], self.matrix
+        else:
+            self.matrix.data = block.values.copy()  # SciPy sorts it in place
+            self.squares = self.matrix.power(2)
         self.transposed = self.matrix.T
         self.transposed.data = self.matrix.data
-        self.squares = self.matrix if block.values is None else self.matrix.power(2)
         self.row_scales = row_scales(block, group).astype(self.matrix.dtype)
 
     def column_scales(self, inside: Array, outside: Array) -> Array:

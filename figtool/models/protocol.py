@@ -47,6 +47,7 @@ class Learner(Protocol):
     - `explain(state, batch, toward, against)`: for evidence that is not feature entries, each
       row's list of reasons; their `start` and `end` count in the normalised text.
     - `remarks(state, batch)`: further output fields, as a list of values for each name.
+    - `LABEL_SETTINGS`: the keys of its state that `label --set` may change.
     - `ADAPTS = True` if `fit` can start from the state in `params["start"]`.
     - `HOLDS_TEXT = True` if its state contains training texts.
     - `USES_ALL_CORES = True` if it runs its own threads. It is then never forked, and its

@@ -1,8 +1,8 @@
 """Labels scenes with a model."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from figtool.pipeline.decision import SCALE, Verdicts
 from figtool.pipeline.featurize import make_batch, piece_size, pieces_of
 from figtool.pipeline.model import Model
 from figtool.pipeline.reading import Reader
+from figtool.pipeline.recipe import configure
 from figtool.records import Scenes, as_records, field_name, with_fields
 
 _MODELS_FOR = {"en": "sarcasm", "es": "irony-es", "ja": "contrast-ja"}
@@ -33,8 +34,16 @@ class Labeller:
     overwrite: bool = False
     explain: bool = False
     sentiment: bool = False
+    settings: Mapping[str, Any] = field(default_factory=dict)  # --set
 
     def __post_init__(self) -> None:
+        if self.settings:
+            state = self.model.state
+            changeable = {
+                key: state[key] for key in getattr(self.model.learner, "LABEL_SETTINGS", ())
+            }
+            changed = configure({}, self.settings, None, changeable)[1]
+            self.model = replace(self.model, state=state | changed)
         self.decision = self.model.decision
         if self.sentiment and len(self.model.classes) > 2:
             raise UsageError("--sentiment needs a sarcasm model, which has two classes")

@@ -8,6 +8,7 @@ from sklearn.metrics import f1_score
 from sklearn.svm import LinearSVC
 
 import figtool
+from figtool.features.block import Block, Group
 from figtool.models import linear_fit
 from figtool.pipeline.calibration import fit_decision
 from figtool.pipeline.cross_validate import cross_validate
@@ -191,3 +192,9 @@ def test_compare_on_a_holdout_or_a_test_file(tmp_path):
     rows = run("compare", "--test", tmp_path / "test", "--by", "half", stdin=toy_texts()).records
     assert [(row["n"], row["accuracy"]) for row in rows] == [(12, 0), (6, 0), (6, 0)]
     assert run("compare", "--set", "nope=1", stdin=toy_texts()).code == 2
+
+
+def test_fitting_leaves_the_features_as_they_were():
+    block = Block.of_values([{"z": 1, "a": 2}, {"a": 7, "z": 5}])
+    linear_fit.Part(block, Group(), np.ones(9))
+    assert block.values.tolist() == [1, 2, 7, 5]
