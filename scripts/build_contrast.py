@@ -10,7 +10,7 @@ from build_lexicons import write
 from wordfreq import get_frequency_list
 
 from figtool import __version__
-from figtool.features.phrases import GROUPS
+from figtool.features.phrases import RULE_GROUPS
 from figtool.features.protocol import Spec
 from figtool.language.contrast import AS_INSTALLED
 from figtool.language.japanese import is_japanese
@@ -40,7 +40,7 @@ def untrained(lang):
         "polarities": f"{source}, and any dictionaries that you install",
         "score": "ranks by the strength of the contrast; not a probability",
     }
-    recipe = {"phrases": Spec(list(GROUPS), {"lang": lang}, AS_INSTALLED)}
+    recipe = {"phrases": Spec(list(RULE_GROUPS), {"lang": lang}, AS_INSTALLED)}
     state = {name: PARAMS[name] for name in ("iws", "scope")}
     decision = Decision(1.0, [0.0, 0.0], 0.5, [1.0, 1.0])
     return Model("contrast", recipe, [False, True], state, decision, card)

@@ -16,7 +16,7 @@ from figtool.records import Scenes
 SLOW = True
 OPTIONS = phrases.OPTIONS
 GROUPS: dict[str, Group] = {}
-ANY_GROUP = Group(emphasis=0.6)
+ANY_GROUP = Group(emphasis=0.3)
 lexicons = phrases.lexicons
 
 

@@ -1,8 +1,9 @@
 """Suzuki et al.'s rule: each kind of phrase gets a polarity, and opposite ones mean sarcasm."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class Reading(NamedTuple):
     situation: int
     clashes: int  # sentences that are sarcasm by themselves
     interjection: bool
+    arcs: Callable[[], list[str]]  # the dependencies, with content words as their parts of speech
 
     @property
     def surface(self) -> int:
@@ -76,7 +78,7 @@ class _Reader:
         for row, text in enumerate(scenes.texts):
             if text:
                 by_language[self._language_of(text)].append(row)
-        found = [Reading([], 0, 0, 0, False)] * len(scenes)
+        found = [Reading([], 0, 0, 0, False, list)] * len(scenes)
         for lang, rows in by_language.items():
             language = LANGUAGES[lang]
             parses = scenes.shared(_Parser(lang, tuple(rows)))
@@ -85,7 +87,8 @@ class _Reader:
             kinds, clashes = _rule(phrases, language.frequencies())
             for at, row in enumerate(rows):
                 (sentiment, situation), iws = kinds[at], language.has_interjection(parses[at])
-                found[row] = Reading(phrases[at], sentiment, situation, clashes[at], iws)
+                arcs = partial(language.arcs, parses[at])
+                found[row] = Reading(phrases[at], sentiment, situation, clashes[at], iws, arcs)
         return found
 
     def _language_of(self, text: str) -> str:

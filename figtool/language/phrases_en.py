@@ -1,6 +1,7 @@
 """English phrases after Bharti et al.: a verb with its adverbs and object is a situation, and
-a noun phrase, an adjective phrase or a statement of one's own feeling is sentiment."""
+a noun phrase, an adjective phrase or a verb of present feeling is sentiment."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 frequencies = lexicons.frequencies
 
 _ATTRIBUTES = "LEMMA LOWER POS DEP HEAD IDX LENGTH SENT_START IS_LOWER IS_UPPER".split()
+_WORD_BREAK = re.compile(r"(?<=\w)(?:-(?=\w)|(?=n't\b|'(?:s|m|d|ll|re|ve)\b))")
 _FIRM = 1.5  # below this VADER lists words such as "want", "hand" and "number"
 _HEADS = frozenset("NOUN PROPN VERB ADJ ADV INTJ".split())
+_FUNCTIONAL = frozenset("PRON AUX PUNCT INTJ DET SCONJ ADV".split())
 _MODIFIERS = frozenset("amod compound advmod det neg aux auxpass prt nummod preconj".split())
 _NEGATORS = frozenset("not no never hardly barely scarcely neither nor nothing none nt".split())
 _FEELINGS = frozenset(
@@ -64,11 +67,20 @@ def dictionary(installed: tuple[tuple[str, str], ...]) -> Dictionary:
 
 
 def parse(texts: Sequence[str]) -> list[Parse]:
-    return list(map(_columns, tagger.analyse(tagger.english(dependencies=True), texts)))
+    plain = [text.replace("’", "'") for text in texts]  # the tagger misreads "isn’t"
+    return list(map(_columns, tagger.analyse(tagger.english(dependencies=True), plain)))
 
 
 def has_interjection(words: Parse) -> bool:
     return interjection_rule(words.pos)
+
+
+def arcs(words: Parse) -> list[str]:
+    columns = zip(words.forms, words.pos, words.relations, words.heads, strict=True)
+    return [
+        f"{word if pos in _FUNCTIONAL else pos} {relation} of {words.pos[head]}"
+        for (_, word), pos, relation, head in columns
+    ]
 
 
 def phrases(words: Parse, known: Dictionary) -> list[Phrase]:
@@ -90,23 +102,22 @@ def phrases(words: Parse, known: Dictionary) -> list[Phrase]:
             entry, last = listed[deciding]
         elif words.pos[head] == "ADV":
             continue
-        kind = SITUATION if words.pos[head] == "VERB" and lemma not in _FEELINGS else SENTIMENT
-        flipped = not negated.isdisjoint(
-            (head, deciding, words.heads[deciding] if deciding != head else head)
-        )
-        span = words.starts[own[0]], words.ends[max(own[-1], last)]
-        found.append(
-            Phrase(kind, entry.lemma, entry.polarity, flipped, *span, words.sentences[head])
-        )
+        governed = (head,) if deciding == head else (head, deciding, words.heads[deciding])
+        negators = [negated[at] for at in governed if at in negated]
+        span = words.starts[min([own[0], *negators])], words.ends[max(own[-1], last)]
+        kind, sentence = _kind(words, head), words.sentences[head]
+        found.append(Phrase(kind, entry.lemma, entry.polarity, bool(negators), *span, sentence))
     return found
 
 
 def _keys(expression: str) -> list[str]:
-    return [expression.lower().replace("’", "'")]
+    """Cut into words as the tagger cuts them, less any hyphens."""
+    written = expression.lower().replace("’", "'")
+    return [written if written.isalpha() else _WORD_BREAK.sub(" ", written), written]
 
 
 def _columns(doc: "Doc") -> Parse:
-    table = doc.to_array(_ATTRIBUTES)
+    table = doc.to_array([*_ATTRIBUTES])
     strings = doc.vocab.strings
     steps, starts, lengths, opens, small, shouted = table.T[4:].astype(np.int64)
     sentences = (opens == 1).cumsum()
@@ -129,14 +140,19 @@ def _columns(doc: "Doc") -> Parse:
 
 def _expressions(words: Parse, known: Dictionary) -> Iterator[tuple[int, tuple[Entry, int]]]:
     """The polar entries by their first word, each with its last."""
-    gaps = {at for at, pos in enumerate(words.pos) if pos in ("PRON", "DET")}  # "threw it away"
+    gaps = {  # as in "threw it away" and "well-made"
+        at
+        for at, pos in enumerate(words.pos)
+        if pos in ("PRON", "DET") or words.forms[at][1] == "-"
+    }
     done = 0
     for at, forms in enumerate(words.forms):
-        if at >= done and not known.openers.isdisjoint(forms):
-            if found := known.match(words.forms, at, gaps):
-                done = found[1] + 1
-                if found[0].polarity:
-                    yield at, found
+        if at < done or known.openers.isdisjoint(forms):
+            continue
+        if found := known.match(words.forms, at, gaps):
+            done = found[1] + 1
+            if found[0].polarity:
+                yield at, found
 
 
 def _members(words: Parse) -> dict[int, list[int]]:
@@ -168,19 +184,31 @@ def _members(words: Parse) -> dict[int, list[int]]:
     return members
 
 
-def _negated(words: Parse) -> set[int]:
-    """The words that a negation governs."""
-    lemmas = [forms[0] for forms in words.forms] + ["", "", ""]
-    negated: set[int] = set()
+def _kind(words: Parse, head: int) -> str:
+    """While "I love it" states a feeling, "I loved it" tells what happened."""
+    lemma, word = words.forms[head]
+    feels = lemma in _FEELINGS and not word.endswith(("ed", "ing"))
+    return SITUATION if words.pos[head] == "VERB" and not feels else SENTIMENT
+
+
+def _negated(words: Parse) -> dict[int, int]:
+    """The words that a negation governs, each with its negator. Two negations cancel."""
+    lemmas = [forms[0] for forms in words.forms] + [""]
+    negated: dict[int, int] = {}
+
+    def flip(word: int, negator: int) -> None:
+        if negated.pop(word, None) is None:
+            negated[word] = negator
+
     for at, head in enumerate(words.heads):
         if lemmas[at] in _NEGATORS or words.relations[at] == "neg":
             if words.relations[at] != "intj" and head != at and not _is_emphatic(words, lemmas, at):
-                negated ^= {head}
+                flip(head, at)
         elif words.relations[at] in ("pobj", "pcomp") and lemmas[head] == "without":
-            negated ^= {at}
+            flip(at, head)
     for at, head in enumerate(words.heads if negated else ()):
         if head in negated and words.relations[at] in _COMPLEMENTS and lemmas[head] in _TRANSPARENT:
-            negated ^= {at}
+            flip(at, negated[head])
     return negated
 
 

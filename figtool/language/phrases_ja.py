@@ -38,6 +38,10 @@ _NOT_NEGATION = re.compile(
     r"|なければ|なきゃ|なくては|[てで]な(?:らな|りませ)|ずには|[はも]?なくて?も"
 )
 _INTENSIFIERS = frozenset("凄い 酷い 恐ろしい くそ 糞 馬鹿".split())
+# Adjectives that the tokenizer takes for a negated verb.
+_ADJECTIVES = frozenset(
+    "つまらない つまらん つまんない くだらない 物足りない たまらない 申し分ない".split()
+)
 _SCRIPTS = ("[ァ-ヺ]", "[0-9]")
 _REACH = 12  # words searched for a negation
 
@@ -60,6 +64,14 @@ def frequencies() -> dict[str, float]:
 
 def has_interjection(sentences: list[list[Word]]) -> bool:
     return interjection_rule(word.pos for words in sentences for word in words)
+
+
+def arcs(sentences: list[list[Word]]) -> list[str]:
+    return [
+        f"{word.pos if word.tag.startswith(_CONTENT) else word.forms[0]} of {words[word.head].pos}"
+        for words in sentences
+        for word in words
+    ]
 
 
 def phrases(sentences: list[list[Word]], known: Dictionary) -> list[Phrase]:
@@ -112,7 +124,8 @@ def _sentence_phrases(words: list[Word], sentence: int, known: Dictionary) -> It
         if not any("固有名詞" in word.tag for word in others):
             final = next((w for w in reversed(words[first:done]) if w.pos != "PUNCT"), words[first])
             negated, span = len(negations) % 2 == 1, (words[first].start, final.end)
-            yield Phrase(_kind(words, head), entry.lemma, entry.polarity, negated, *span, sentence)
+            kind = SENTIMENT if entry.lemma in _ADJECTIVES else _kind(words, head)
+            yield Phrase(kind, entry.lemma, entry.polarity, negated, *span, sentence)
 
 
 def _expression(
@@ -168,8 +181,8 @@ def _negations(words: list[Word], start: int, stop: int) -> list[int]:
                 "".join(w.forms[2] for w in words[max(at - 3, 0) : at + 4])
             ):
                 found.append(at)
-        elif spelling in _CLAUSE_ENDS and not tag.startswith("助詞-格助詞"):
-            break
-        elif spelling not in _LIGHT and not tag.startswith(("助詞", "助動詞")):
+            continue
+        ends_clause = spelling in _CLAUSE_ENDS and not tag.startswith("助詞-格助詞")
+        if ends_clause or not (spelling in _LIGHT or tag.startswith(("助詞", "助動詞"))):
             break
     return found

@@ -19,7 +19,8 @@ from figtool.models.contrast_phrases import Phrases, learn
 from figtool.models.protocol import Batch, Params, State
 
 FEATURES = "phrases"
-PARAMS = {"iws": False, "scope": "review", "weigh": True, "c": 0.1}
+PARAMS = {"iws": False, "scope": "review", "weigh": True, "c": 0.3}
+LABEL_SETTINGS = ("iws", "scope")
 GRID = linear.GRID
 SCOPES = ("review", "sentence", "both")
 _FINDINGS = "contrast.findings"
@@ -125,7 +126,7 @@ class _Findings:
         """The batch with these findings as one more block."""
         table = np.column_stack([self.leans, self.polarities, self.strength])
         block = Block.of_table([str(column) for column in range(table.shape[1])], table, False)
-        group = Group(measures=True, emphasis=0.4)
+        group = Group(measures=True, emphasis=0.15)
         return Batch(
             batch.scenes, batch.blocks | {_FINDINGS: block}, batch.groups | {_FINDINGS: group}
         )

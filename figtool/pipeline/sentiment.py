@@ -2,7 +2,7 @@
 
 from figtool.arrays import Array
 from figtool.language.contrast import AS_INSTALLED, Reading, readings
-from figtool.language.polarity import POLARITY_NAMES
+from figtool.language.polarity import POLARITY_NAMES, SITUATION
 from figtool.records import Scenes
 
 
@@ -18,5 +18,6 @@ def sentiments(scenes: Scenes, sarcastic: Array) -> list[dict[str, str]]:
 
 
 def _ironic_meaning(reading: Reading) -> int:
-    """The opposite of the surface, but a complaint that tells of bad events is no mock one."""
-    return -1 if reading.situation < 0 else -reading.surface
+    """The opposite of the surface, but a complaint that tells of a bad event is no mock one."""
+    borne_out = any(p.kind == SITUATION and p.polarity < 0 for p in reading.phrases)
+    return -1 if borne_out else -reading.surface
