@@ -106,7 +106,7 @@ def emotions():
     """Ekman's six, spread through WordNet much as WordNet-Affect and EmoSenticNet were.
 
     From the kinds of each feeling come their derived verbs and adjectives; then come the senses
-    whose definition opens with one of those words and that SentiWordNet gives the feeling's polarity.
+    whose definition opens with one of those words and whose SentiWordNet polarity fits.
     """
     from nltk.corpus import sentiwordnet
     from nltk.corpus import wordnet as net

@@ -51,10 +51,11 @@ def command(
         resources.forget(name)
         progress.note(f"new models will not use your {name}; older ones still can")
     for name, entries in lexicons.items():
-        instead = ", in place of the earlier one" if resources.installed(name) else ""
+        earlier, fingerprint = resources.installed(name).get(name), resources.store(name, entries)
+        instead = "" if earlier in (None, fingerprint) else f" instead of {earlier}"
         progress.note(
             f"installed {ROLES[name].title} as {name} ({len(entries):,} entries, fingerprint "
-            f"{resources.store(name, entries)}); new models will use it{instead}"
+            f"{fingerprint}); new models will use it{instead}"
         )
     if paths or forget:
         return

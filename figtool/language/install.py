@@ -1,6 +1,5 @@
-"""The work of `figtool setup`: checks a tagger or a lexicon file, and copies it to the data folder."""
+"""The work of `figtool setup`: checks a tagger or a lexicon file, then takes it in."""
 
-import codecs
 import csv
 import re
 import shutil
@@ -14,6 +13,7 @@ from pathlib import Path
 import webencodings
 
 from figtool.errors import FigtoolError, UsageError
+from figtool.formats.source import Options
 from figtool.language.readers import ROLES, Lexicon, Lines
 from figtool.language.resources import TAGGER, data_folder, pipeline_in
 from figtool.streams import open_input, source_name
@@ -91,7 +91,7 @@ def read_lexicon(
             f"{name}: the text is not {encoding or kind.encoding}; give its --encoding"
         ) from None
     try:
-        entries = kind.read(lines.rows(kind.separator))
+        entries = kind.read(lines.rows())
     except (ValueError, LookupError, StopIteration, csv.Error):
         raise FigtoolError(
             f"{name}:{lines.number or 1}: this does not fit {kind.title}; it needs {kind.layout}"
@@ -102,24 +102,21 @@ def read_lexicon(
 
 
 def _decode(data: bytes, encoding: str, errors: str) -> str:
-    try:
-        fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
-        "".encode(encoding)  # refuses codecs that are not for text
-    except LookupError:
-        raise UsageError(f"no encoding is called {encoding!r}; try cp1252 or cp932") from None
+    fallback = webencodings.Encoding(encoding, Options(encoding=encoding).codec)
     return str(webencodings.decode(data, fallback, errors)[0])
 
 
 def _recognise(name: str, start: str) -> str:
+    rows = list(map("\t".join, islice(Lines(start).rows(), _ROWS_TO_RECOGNISE)))
+
     def fits(role: str) -> bool:
-        rows = islice(Lines(start).rows(ROLES[role].separator), _ROWS_TO_RECOGNISE)
-        return any(re.fullmatch(ROLES[role].mark, "\t".join(row), re.IGNORECASE) for row in rows)
+        return any(re.fullmatch(ROLES[role].mark, row[:500], re.IGNORECASE) for row in rows)
 
     role = next(filter(fits, ROLES), None)
     if role is None:
         raise FigtoolError(
-            f"{name}: not a lexicon that figtool knows; check its --encoding, or name it with "
-            f"--role and one of {', '.join(ROLES)}"
+            f"{name}: not a lexicon that figtool knows; check its --encoding, or see which "
+            f"layout it needs by giving --role with one of {', '.join(ROLES)}"
         )
     if not role.startswith("anc-"):
         return role

@@ -28,23 +28,24 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self.lines = re.split("\r\n|\r|\n", unicodedata.normalize("NFC", text))
+        self.separator = "\t" if "\t" in text else max(",;", key=text.count)
         self.number = 0
 
-    def rows(self, separator: str) -> Rows:
+    def rows(self, separator: str | None = None) -> Rows:
+        """Cells are split at tabs, or if there are none, as a spreadsheet saves them."""
+        separator = separator or self.separator
         for number, line in enumerate(self.lines, 1):
             self.number = number
             cells = line.split(separator)
             if '"' in line:  # one line at a time, so that a stray quote takes no others with it
                 cells = next(csv.reader([line], delimiter=separator))
             cells = [" ".join(cell.split()) for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield cells
+            if filled := [place for place, cell in enumerate(cells) if cell]:
+                yield cells[filled[0] : filled[-1] + 1]
 
 
 def _emolex(rows: Rows) -> Lexicon:
-    found = defaultdict(set)
+    found: defaultdict[str, set[str]] = defaultdict(set)
     for row in rows:
         if len(row) == 1 and not found:  # older releases open with their terms of use
             continue
@@ -59,9 +60,9 @@ def _emosenticnet(rows: Rows) -> Lexicon:
     header = [{"sad": "sadness"}.get(name, name) for name in map(str.lower, next(rows)[1:])]
     if sorted(header) != sorted(EMOSENTICNET):
         raise ValueError
-    found = defaultdict(set)
+    found: defaultdict[str, set[str]] = defaultdict(set)
     for concept, *flags in rows:
-        marked = [name for name, flag in zip(header, flags, strict=False) if float(flag or 0)]
+        marked = [name for name, flag in zip(header, flags, strict=True) if int(flag)]
         found[concept.lower().replace("_", " ")].update(marked)
     return {concept: sorted(emotions) for concept, emotions in found.items() if emotions}
 
@@ -86,7 +87,7 @@ def _liwc(rows: Rows) -> Lexicon:
     for row in iter(lambda: next(rows, ["%"]), ["%"]):
         number, name = " ".join(row).split()[:2]
         names[int(number)] = name
-    found = defaultdict(set)
+    found: defaultdict[str, set[str]] = defaultdict(set)
     for row in rows:
         # Of an entry that depends on its neighbours, as in `<of>131/125`, the default is kept.
         word, *cells = row if len(row) > 1 else row[0].split()
@@ -116,7 +117,7 @@ def _tohoku_nouns(rows: Rows) -> Lexicon:
 def _polarity(rows: Rows) -> Lexicon:
     found: Lexicon = {}
     for row in rows:
-        if row[0].startswith("#") and len(row) == 1:
+        if row[0].startswith("# " if row[1:] else "#"):  # a comment, unlike `#blessed`
             continue
         expression, polarity, *_ = row
         if found or polarity.lower() not in ("polarity", "label", "sentiment"):
@@ -130,7 +131,6 @@ class Role(NamedTuple):
     layout: str  # for people
     mark: str  # a pattern for a typical row, with tabs between its cells
     absent: str = "not installed; an open lexicon stands in"
-    separator: str = "\t"
     encoding: str = "utf-8"
 
 
@@ -153,7 +153,6 @@ ROLES = {
         _emosenticnet,
         "a concept and six flags, under the header Concepts,Anger,Disgust,Joy,Sad,Surprise,Fear",
         r"concepts?\t.*joy.*",
-        separator=",",
     ),
     "anc-spoken": _ANC._replace(title="the ANC's spoken counts"),
     "anc-written": _ANC._replace(title="the ANC's written counts"),

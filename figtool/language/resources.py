@@ -1,4 +1,4 @@
-"""What pip does not install: the tagger, and users' own lexicons, which are kept by content hash."""
+"""What pip does not install: the tagger, and users' own lexicons, kept by content hash."""
 
 import hashlib
 import os

@@ -37,7 +37,12 @@ def _load(dependencies: bool) -> "Language":
         raise FigtoolError(f"the English tagger {TAGGER} is not installed; run `figtool setup`")
     import spacy
 
-    return spacy.load(path, exclude=["ner", "senter", *([] if dependencies else ["parser"])])
+    pipeline = spacy.load(path, exclude=["ner", "senter", *([] if dependencies else ["parser"])])
+    # The lemmatizer searches these lists for every new word; sets take a tenth of the time.
+    lemmas = pipeline.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    for part, words in list(lemmas.items()):
+        lemmas[part] = frozenset(words)
+    return pipeline
 
 
 def analyse(
@@ -57,4 +62,4 @@ def analyse(
         if len(own) == 1:
             yield own[0]
         else:
-            yield Doc.from_docs(own, ensure_whitespace=False, exclude=["tensor"])
+            yield Doc.from_docs(own, ensure_whitespace=False, exclude=["tensor"])  # type: ignore[call-arg]

@@ -63,7 +63,7 @@ def _lemmatised(pipeline: "Language", keys: list[Key]) -> list[Word]:
     hashes = np.full((2 * len(keys), 3), strings.add("."), np.uint64)
     hashes[::2] = np.array(keys, np.uint64)
     doc = Doc(pipeline.vocab, [strings[text] for text in hashes[:, 0].tolist()])
-    doc.from_array(["NORM", "TAG"], hashes[:, 1:].copy())
+    doc.from_array(["NORM", "TAG"], hashes[:, 1:].copy())  # type: ignore[arg-type]
     for name in _RULES:
         doc = pipeline.get_pipe(name)(doc)
     return [

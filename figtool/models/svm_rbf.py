@@ -7,8 +7,8 @@ from figtool.models import dense
 from figtool.models.protocol import Batch, Params, State
 
 FEATURES = "affect"
-PARAMS = {"c": 1.0, "gamma": 0.25, "exact_rows": 4000, "landmarks": 300}
-GRID = {"c": [0.3, 1.0, 3.0], "gamma": [0.1, 0.25, 1.0]}
+PARAMS = {"c": 1.0, "gamma": 0.1, "exact_rows": 4000, "landmarks": 300}
+GRID = {"c": [0.3, 1.0, 3.0], "gamma": [0.03, 0.1, 0.3, 1.0]}
 
 Fitted = tuple[Array, Array, Array]  # centres, their weights (centres, outputs), intercepts
 
