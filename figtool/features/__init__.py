@@ -16,6 +16,7 @@ FEATURE_SETS: "Registry[FeatureSet]" = Registry(
         "gonzalez": "figtool.features.gonzalez",
         "buschmeier": "figtool.features.buschmeier",
         "affect": "figtool.features.affect",
+        "style": "figtool.features.style",
         "impostor": "figtool.features.impostor",
         "phrases": "figtool.features.phrases",
         "field": "figtool.features.field",

@@ -23,7 +23,7 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
     char2 = pair_hashes(tokens.points[:-1], tokens.points[1:])
     # The last text's closing boundary has the same hash as the first text's opening one.
     words = np.concatenate((tokens.hashes, tokens.hashes[:1]))
-    shapes = _shapes(tokens)
+    shapes = shapes_of(tokens)
     ends = np.stack((tokens.offsets[:-1] + 1, tokens.offsets[1:] - 1), axis=1)
     found = {
         "char4": (tokens.character_offsets, pair_hashes(char2[:-2], char2[2:] >> 5)),
@@ -54,7 +54,7 @@ def to_buckets(hashes: Array, group: Group) -> Array:
     return buckets
 
 
-def _shapes(tokens: Tokens) -> Array:
+def shapes_of(tokens: Tokens) -> Array:
     """A mark stands for itself; a word is lower case, Capitalised, UPPER CASE or a number."""
     kinds = tokens.kinds.take(tokens.starts)
     shouted = (tokens.kinds.take(tokens.starts + 1) == UPPER) & (kinds == UPPER)
