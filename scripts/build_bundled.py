@@ -1,39 +1,153 @@
-"""Rebuilds the bundled models from a folder of corpora."""
+"""Rebuilds sarcasm, humor and irony-es from a folder of corpora, and prints their scores."""
 
-import gzip
+import random
+import re
 import sys
+import zlib
 from pathlib import Path
+from typing import Any
 
-import orjson
+import numpy as np
+from sources import Records, credits_of, even_weights, read_corpus, read_written
 
-import figtool
-from figtool.pipeline.model import BUNDLED_FOLDER
+from figtool import __version__
+from figtool.evaluation.metrics import score_metrics
+from figtool.models import linear
+from figtool.pipeline.calibration import fit_decision
+from figtool.pipeline.explain import strongest_features
+from figtool.pipeline.featurize import make_corpus_batch
+from figtool.pipeline.model import BUNDLED_FOLDER, Model
+from figtool.pipeline.recipe import parse_recipe
+from figtool.records import Scenes
 
-CORPORA = {
-    "sarcasm": {
-        "isarcasm": "MIT",
-        "csc": "MIT",
-        "reddit": "none stated",
-        "forum": "none stated",
-        "multipico-en": "none stated",
-    },
-    "humor": {"colbert": "MIT", "sitcom-laughs": "MIT"},
+Sources = dict[str, tuple[Records, np.ndarray]]  # each with the weights of its records
+
+FOLDS = 5
+SINCERE_REPEATS = 2  # in calibration, as in a stream where two texts in three are sincere
+PUBLIC_WEIGHT = 0.5  # beside the written lines, whose labels are surer
+PARAMS = {"c": 0.15}
+
+
+def balanced(records: Records, weight: float = 1) -> tuple[Records, np.ndarray]:
+    return records, weight * even_weights(records)
+
+
+def only(label: int, records: Records) -> Records:
+    return [record for record in records if record["label"] == label]
+
+
+def sarcasm(corpora: Path) -> tuple[Sources, dict[str, Records]]:
+    names = ["isarcasm", "csc", "reddit", "forum", "multipico-en"]
+    public = {name: read_corpus(corpora, name) for name in names}
+    public["mustard"] = read_corpus(corpora, "mustard", "all")
+    sources = {name: balanced(records, PUBLIC_WEIGHT) for name, records in public.items()}
+    return {"written": balanced(read_written("sarcasm-en"))} | sources, sarcasm_tests(corpora)
+
+
+def sarcasm_tests(corpora: Path) -> dict[str, Records]:
+    parts = {"isarcasm": "test", "reddit": "test", "forum": "test"}
+    parts |= {"semeval18": "test", "amazon": "all", "friends": "all"}
+    public = {name: read_corpus(corpora, name, part) for name, part in parts.items()}
+    return {"written": read_written("sarcasm-en", "*-test.tsv")} | public
+
+
+def irony_es(corpora: Path) -> tuple[Sources, dict[str, Records]]:
+    sources = {
+        "written": balanced(read_written("irony-es")),
+        "multipico-es": balanced(read_corpus(corpora, "multipico-es")),
+    }
+    names = ["multipico-es", "irosva-es", "irosva-mx", "irosva-cu"]
+    tests = {name: read_corpus(corpora, name, "test") for name in names}
+    return sources, {"written": read_written("irony-es", "*-test.tsv")} | tests
+
+
+def humor(corpora: Path) -> tuple[Sources, dict[str, Records]]:
+    """colbert's non-jokes are all headlines, so ordinary text takes most of their place."""
+    rng = random.Random(0)
+
+    def restyled(record: dict[str, Any]) -> dict[str, Any]:
+        """Final punctuation and letter case at random, since they give colbert's labels away."""
+        text = record["text"].rstrip(".!") + rng.choice(["", "", ".", ".", "!"])
+        text = re.sub(r"(?<=\?)[.!]$", "", text).capitalize()
+        return record | {"text": text.lower() if rng.random() < 0.3 else text}
+
+    plain = {"written": only(0, read_written("sarcasm-en"))}
+    for name in ("isarcasm", "csc", "reddit", "multipico-en", "sitcom-laughs"):
+        plain[name] = only(0, read_corpus(corpora, name))[:4000]
+    sources = {}
+    for name, records in ({"colbert": read_corpus(corpora, "colbert")} | plain).items():
+        weights = [1 if record["label"] or name == "written" else 0.4 for record in records]
+        sources[name] = list(map(restyled, records)), np.array(weights)
+    colbert, posts = (
+        read_corpus(corpora, "colbert", "test"),
+        read_corpus(corpora, "semeval18", "test"),
+    )
+    return sources, {
+        "written": read_written("humor-en", "*-test.tsv"),
+        "colbert": colbert,
+        "colbert's jokes, semeval18's plain posts": only(1, colbert) + only(0, posts),
+        "yelp": read_corpus(corpora, "yelp", "test"),
+    }
+
+
+def train(sources: Sources, features: str, card: dict[str, Any]) -> Model:
+    records = [record for found, _ in sources.values() for record in found]
+    weights = np.concatenate([source_weights for _, source_weights in sources.values()])
+    y, scenes, recipe = (
+        np.array([r["label"] for r in records]),
+        Scenes.of(records),
+        parse_recipe(features),
+    )
+    batch = make_corpus_batch(scenes, recipe)
+    folds = np.array([zlib.crc32(r.get("file", r["text"]).encode()) % FOLDS for r in records])
+    scores = np.zeros((len(y), 2))
+    for fold in range(FOLDS):
+        kept, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        state = linear.fit(batch.take(kept), y[kept], weights[kept], PARAMS)
+        scores[held] = linear.decide(state, batch.take(held))
+    shares = weights / np.bincount(y, weights)[y] * np.where(y, 1, SINCERE_REPEATS)
+    stream = np.random.default_rng(0).choice(len(y), 10 * len(y), p=shares / shares.sum())
+    decision = fit_decision(scores[stream], y[stream], "macro-f1")
+    card |= {"figtool": __version__, "labelled": len(y), "class_counts": np.bincount(y).tolist()}
+    card |= {"params": PARAMS, "corpora": credits_of(list(sources))}
+    model = Model(
+        "linear", recipe, [False, True], linear.fit(batch, y, weights, PARAMS), decision, card
+    )
+    model.card["strongest"] = strongest_features(model, scenes)
+    return model
+
+
+def measure(model: Model, tests: dict[str, Records]) -> Records:
+    """The card's `scores`. A text with no verdict counts as a no with the lowest score."""
+    trained_on = {corpus["name"] for corpus in model.card["corpora"]}
+    rows = []
+    for name, records in tests.items():
+        labelled = model.label(records)
+        y, said = (np.array([bool(r[field]) for r in labelled]) for field in ("label", "pred"))
+        figures = {
+            "auc": score_metrics(y, np.array([r["score"] or 0 for r in labelled]))["auc"],
+            "accuracy": (y == said).mean(),
+            "found": said[y].mean(),
+            "false_alarms": said[~y].mean(),
+        }
+        rounded = {metric: round(float(value), 3) for metric, value in figures.items()}
+        domain = "inside" if name in trained_on else "outside"
+        rows.append({"test": name, "domain": domain, "n": len(y)} | rounded)
+    return rows
+
+
+MODELS = {
+    "sarcasm": (sarcasm, "ngrams,mood", "en", "English sarcasm"),
+    "humor": (humor, "ngrams", "en", "English jokes, against ordinary text"),
+    "irony-es": (irony_es, "ngrams", "es", "Spanish irony"),
 }
 
-
-def build(name: str, folder: Path) -> None:
-    records = []
-    for corpus in CORPORA[name]:
-        with gzip.open(folder / f"{corpus}.train.jsonl.gz") as lines:
-            for record in map(orjson.loads, lines):
-                turns = record.get("utterances", [record])
-                records += [{"text": u["text"], "label": bool(u["label"])} for u in turns]
-    model = figtool.train(records, features="ngrams")
-    model.card["about"] = f"English {name}"
-    model.card["corpora"] = [{"name": n, "licence": text} for n, text in CORPORA[name].items()]
-    model.save(Path(BUNDLED_FOLDER, f"{name}.joblib"))
-
-
 if __name__ == "__main__":
-    for name in CORPORA:
-        build(name, Path(sys.argv[1]))
+    for name in sys.argv[2:] or MODELS:
+        gather, features, language, about = MODELS[name]
+        sources, tests = gather(Path(sys.argv[1]))
+        model = train(sources, features, {"about": about, "language": language})
+        model.card["scores"] = measure(model, tests)
+        model.save(Path(BUNDLED_FOLDER, f"{name}.joblib"))
+        for row in model.card["scores"]:
+            print(f"| `{name}` | {' | '.join(map(str, row.values()))} |")

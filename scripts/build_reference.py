@@ -12,8 +12,8 @@ ROOT = Path(__file__).parent.parent
 def files() -> dict[str, str]:
     every = commands()
     return {
-        **{f"man/{f'figtool-{c.name}'.strip('-')}.1": command_page(c, every) for c in every},
-        "man/figtool-records.5": records_page((ROOT / "docs/records.md").read_text("utf-8")),
+        **{f"man/man1/{f'figtool-{c.name}'.strip('-')}.1": command_page(c, every) for c in every},
+        "man/man5/figtool-records.5": records_page((ROOT / "docs/records.md").read_text("utf-8")),
         "completions/figtool.bash": shells.bash(every),
         "completions/_figtool": shells.zsh(every),
         "completions/figtool.fish": shells.fish(every),
@@ -22,5 +22,5 @@ def files() -> dict[str, str]:
 
 if __name__ == "__main__":
     for name, text in files().items():
-        (ROOT / name).parent.mkdir(exist_ok=True)
+        (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / name).write_text(text)

@@ -12,6 +12,7 @@ FEATURE_SETS: "Registry[FeatureSet]" = Registry(
     {
         "ngrams": "figtool.features.ngrams",
         "turns": "figtool.features.turns",
+        "mood": "figtool.features.mood",
         "dialogue": "figtool.features.dialogue",
         "gonzalez": "figtool.features.gonzalez",
         "buschmeier": "figtool.features.buschmeier",

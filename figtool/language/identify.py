@@ -1,39 +1,22 @@
 """Tells when a text is plainly not in a given language, by its commonest words and its script."""
 
-import os
-import zlib
-from functools import cache
-
 import numpy as np
 
 from figtool.arrays import Array, row_sums, take_rows
 from figtool.language.tokens import LOWER, UPPER, Tokens
+from figtool.language.word_tables import look_up
 
 LANGUAGES = {"en": "English", "es": "Spanish", "ja": "Japanese"}
-HEADS_FOLDER = os.path.join(os.path.dirname(__file__), "heads")
-BUCKET_BITS = 18
-UNITS = 10  # of a head's weights, in one unit of log-odds
+UNITS = 10  # a language's table has each word's log-odds for it, in tenths
 PLAINLY = 5 * UNITS  # what two or three telling words weigh
 _OTHER_SCRIPT = -2 * UNITS
 _NON_LATIN, _LATIN_EXTRAS = (0x0370, 0xFB00), (0x1D00, 0x1F00)
 _THAI, _KANA, _HAN = (0x0E00, 0x0F00), (0x3041, 0x3100), (0x3400, 0xA000)
 
 
-def buckets_of(hashes: Array) -> Array:
-    buckets: Array = hashes * np.uint32(0x9E3779B1) >> (32 - BUCKET_BITS)
-    return buckets
-
-
-@cache
-def _head(language: str) -> Array:
-    """For each bucket of words, the log-odds of this language against its likeliest rival."""
-    with open(os.path.join(HEADS_FOLDER, f"{language}.zlib"), "rb") as stream:
-        return np.frombuffer(zlib.decompress(stream.read()), np.int8).astype(np.int16)
-
-
 def foreign_rows(tokens: Tokens, language: str) -> dict[int, str | None]:
     """The texts that are plainly in another language, with that language if it is a known one."""
-    quick = row_sums(_head(language).take(buckets_of(tokens.hashes)), tokens.offsets)
+    quick = row_sums(look_up(language, tokens.hashes).astype(np.int16), tokens.offsets)
     rows = np.flatnonzero(quick <= 0)
     if len(rows):
         rows = rows[_evidence(tokens, rows, language) <= -PLAINLY]
@@ -49,7 +32,7 @@ def _evidence(tokens: Tokens, rows: Array, language: str) -> Array:
     owners = np.repeat(np.arange(len(rows)), np.diff(offsets))
     first = np.unique(owners << 32 | tokens.hashes[entries], return_index=True)[1]
     owners, entries = owners[first], entries[first]
-    weights = _head(language).take(buckets_of(tokens.hashes[entries]))
+    weights = look_up(language, tokens.hashes[entries])
     points, kinds = tokens.points[tokens.starts[entries]], tokens.kinds[tokens.starts[entries]]
     # A lone letter is more likely an initial or part of an emoticon, and a @name is no word.
     word = (kinds == LOWER) | (kinds == UPPER)

@@ -128,3 +128,17 @@ def test_a_set_of_ones_own_is_learned_and_then_required(tmp_path):
 )
 def test_only_plainly_foreign_text_is_called_foreign(text, found):
     assert foreign_rows(Tokens([text]), "en") == found
+
+
+def test_mood_tells_a_word_beside_praise_from_the_word_alone():
+    def shared_with_plain(text):
+        found = features([{"text": "the bus"}, {"text": text}], "mood.word")
+        return len(set.intersection(*(set(r["features"]["mood"]) for r in found)))
+
+    assert shared_with_plain("take the bus") == 3  # with the boundary
+    assert shared_with_plain("love the bus") == shared_with_plain("hate the bus") == 0
+
+
+@given(streams)
+def test_mood_depends_on_its_own_text_alone(records):
+    assert features(records, "mood") == [features([record], "mood")[0] for record in records]

@@ -1,11 +1,11 @@
-"""Replays a corpus's labels through `annotate`'s choice of lines, beside choosing at random."""
+"""Getting far on few labels: `train --from`, and `annotate`'s choice of lines."""
 
 import copy
 from pathlib import Path
 
 import numpy as np
 from harness import print_table, read, run_parts, utterances
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
 import figtool
 from figtool.pipeline.annotate import Annotation
@@ -28,7 +28,37 @@ def replay(pool: list[dict], test: list[dict], seed: int, chosen: bool) -> tuple
     return precision, int((annotation.y == 1).sum())
 
 
-def accuracy(corpora: Path, scratch: Path) -> None:
+def adapting(corpora: Path, scratch: Path) -> None:
+    rows = []
+    for name in ("semeval18.train", "amazon.all", "friends.all"):
+        records, results = read(corpora / f"{name}.jsonl.gz"), []
+        for seed in range(10):
+            shuffled = [records[i] for i in np.random.default_rng(seed).permutation(len(records))]
+            size = np.searchsorted(np.cumsum([len(utterances([r])) for r in shuffled]), 200) + 1
+            few, test = shuffled[:size], shuffled[size:]
+            models = [
+                figtool.load("sarcasm"),
+                figtool.train(few),
+                figtool.train(few, start="sarcasm"),
+            ]
+            found = [utterances(model.label(test)) for model in models]
+            truth = [u["label"] for u in found[0]]
+            results.append(
+                [roc_auc_score(truth, [u["score"] or 0 for u in f]) for f in found]
+                + [
+                    f1_score(truth, [int(u["pred"] or 0) for u in f], average="macro")
+                    for f in found
+                ]
+            )
+        means = np.mean(results, axis=0)
+        rows.append(
+            [name.split(".")[0], *(f"{means[i]:.3f} / {means[i + 3]:.3f}" for i in range(3))]
+        )
+    headings = ["Corpus", "`sarcasm`", "From nothing", "`--from sarcasm`"]
+    print_table("AUC / macro-F1 with 200 labels, mean of 10 seeds", headings, rows)
+
+
+def annotating(corpora: Path, scratch: Path) -> None:
     rows = []
     for name in ("semeval18.train", "amazon.all", "friends.all", "headlines.train"):
         records, results = read(corpora / f"{name}.jsonl.gz"), []
@@ -44,4 +74,4 @@ def accuracy(corpora: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, accuracy)
+    run_parts(__doc__, adapting, annotating)
