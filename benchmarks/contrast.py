@@ -17,6 +17,7 @@ from figtool.pipeline.sentiment import sentiments
 from figtool.records import Scenes
 
 METRICS = ["precision", "recall", "f1", "auc"]
+ALWAYS = {"pred": True, "score": 1.0}
 SEEDS = range(3)
 TRAINED = [
     ("contrast", "phrases"),
@@ -49,7 +50,7 @@ def untrained(corpora: Path, scratch: Path) -> None:
     found = records_in(figtool("label", "--model", "contrast-en", corpora / "amazon.all.jsonl.gz"))
     rows = []
     for name, part in ("all", found), ("five stars", [r for r in found if float(r["stars"]) == 5]):
-        for answers, records in ("rule", part), ("always", [r | {"pred": True} for r in part]):
+        for answers, records in ("rule", part), ("always", [r | ALWAYS for r in part]):
             report = evaluate(write(scratch / "part", records).read_bytes())
             rows.append([name, answers, report["n"], *(report[metric] for metric in METRICS)])
     print_table("amazon, untrained", ["Reviews", "Answers", "n", *METRICS], rows)

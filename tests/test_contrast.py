@@ -80,7 +80,8 @@ def test_praise_around_throwing_it_away_as_in_figure_3():
 
 POLARITIES = {
     "positive": [
-        *"面白かった おもしろいです 悪くない 問題ありません 問題なし 壊れにくい 感謝しかない".split(),
+        *"面白かった おもしろいです 悪くない 問題ありません 問題なし 壊れにくい".split(),
+        "感謝しかない",
         *"おいしくなくはない きれいじゃないですか 申し分ありません クソ面白い 神ゲーでした".split(),
         *("Not bad.", "No problems at all.", "It never crashes.", "I couldn't be happier."),
         *(

@@ -55,11 +55,27 @@ def installed_dictionaries() -> dict[str, str]:
 def readings(scenes: Scenes, lexicons: Mapping[str, str], lang: str = "auto") -> list[Reading]:
     """One for each utterance. Texts are parsed once, however many feature sets ask."""
     copies = installed_dictionaries() if lexicons == AS_INSTALLED else lexicons
-    return scenes.shared(_Reader(lang, tuple((r, copies[r]) for r in ROLES if r in copies)))
+    installed = tuple((role, copies[role]) for role in ROLES if role in copies)
+    by_language = defaultdict(list)
+    for row, text in enumerate(scenes.texts):
+        if text:
+            by_language[_by_script(text) if lang == "auto" else lang].append(row)
+    found = [Reading([], 0, 0, 0, False, list)] * len(scenes)
+    for language, rows in by_language.items():
+        own = scenes.shared(_Reader(_Parser(language, tuple(rows)), installed))
+        for row, reading in zip(rows, own, strict=True):
+            found[row] = reading
+    return found
+
+
+def _by_script(text: str) -> str:
+    return "ja" if japanese.is_japanese(text) else "en"
 
 
 @dataclass(frozen=True)
 class _Parser:
+    """Like `_Reader`, a key for `Scenes.shared`: equal ones share their result."""
+
     lang: str
     rows: tuple[int, ...]
 
@@ -70,31 +86,27 @@ class _Parser:
 
 @dataclass(frozen=True)
 class _Reader:
-    lang: str
+    parser: _Parser
     installed: tuple[tuple[str, str], ...]
 
     def __call__(self, scenes: Scenes) -> list[Reading]:
-        by_language = defaultdict(list)
-        for row, text in enumerate(scenes.texts):
-            if text:
-                by_language[self._language_of(text)].append(row)
-        found = [Reading([], 0, 0, 0, False, list)] * len(scenes)
-        for lang, rows in by_language.items():
-            language = LANGUAGES[lang]
-            parses = scenes.shared(_Parser(lang, tuple(rows)))
-            known = language.dictionary(self.installed)
-            phrases = [language.phrases(parse, known) for parse in parses]
-            kinds, clashes = _rule(phrases, language.frequencies())
-            for at, row in enumerate(rows):
-                (sentiment, situation), iws = kinds[at], language.has_interjection(parses[at])
-                arcs = partial(language.arcs, parses[at])
-                found[row] = Reading(phrases[at], sentiment, situation, clashes[at], iws, arcs)
-        return found
-
-    def _language_of(self, text: str) -> str:
-        if self.lang != "auto":
-            return self.lang
-        return "ja" if japanese.is_japanese(text) else "en"
+        language, parses = LANGUAGES[self.parser.lang], scenes.shared(self.parser)
+        known = language.dictionary(self.installed)
+        phrases = [language.phrases(parse, known) for parse in parses]
+        kinds, clashes = _rule(phrases, language.frequencies())
+        return [
+            Reading(
+                own,
+                sentiment,
+                situation,
+                count,
+                language.has_interjection(parse),
+                partial(language.arcs, parse),
+            )
+            for own, (sentiment, situation), count, parse in zip(
+                phrases, kinds, clashes, parses, strict=True
+            )
+        ]
 
 
 def _rule(

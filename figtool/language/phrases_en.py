@@ -87,9 +87,10 @@ def phrases(words: Parse, known: Dictionary) -> list[Phrase]:
     listed = dict(_expressions(words, known))
     members = _members(words)
     negated = _negated(words)
+    names = {at for at, pos in enumerate(words.pos) if pos == "PROPN"}
     found = []
     for head, own in members.items():
-        if any(words.pos[at] == "PROPN" for at in own):
+        if not names.isdisjoint(own):
             continue
         lemma = words.forms[head][0]
         deciding, entry, last = head, Entry(0, lemma, 0), head
