@@ -81,7 +81,10 @@ def _word_counts(texts: list[str]) -> dict[str, Array]:
     for start in range(0, len(texts), 10_000):
         tokens = Tokens(texts[start : start + 10_000])
         found = signs[columns_of(tokens.hashes, keys)]
-        is_word = tokens.kinds[tokens.starts[:-1]] >= LOWER
+        firsts = tokens.starts[:-1]
+        is_word = (tokens.kinds[firsts] >= LOWER) | np.strings.isalpha(
+            tokens.points[firsts].view("U1")
+        )
         parts.append(row_sums(np.stack((is_word, found > 0, found < 0), axis=1), tokens.offsets))
     names = ("words", "positive_words", "negative_words")
     return dict(zip(names, np.concatenate(parts).T, strict=True))

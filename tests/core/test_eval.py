@@ -176,9 +176,15 @@ def test_stats_counts():
 
 @pytest.mark.parametrize(
     ("mark", "cue"),
-    [("{} #not", "#not"), ("{}!", "final punctuation"), ("so  {}", "doubled space"), ("So {}", "letter case"),
-     ("sorted", "row order"), ("{}", None)],
-)  # fmt: skip
+    [
+        ("{} #not", "#not"),
+        ("{}!", "final punctuation"),
+        ("so  {}", "doubled space"),
+        ("So {}", "letter case"),
+        ("sorted", "row order"),
+        ("{}", None),
+    ],
+)
 def test_stats_finds_each_leak_and_none_in_clean_data(mark, cue):
     y = np.random.default_rng(0).integers(0, 2, 200).tolist()
     y, mark = (sorted(y), "{}") if mark == "sorted" else (y, mark)
@@ -187,6 +193,10 @@ def test_stats_finds_each_leak_and_none_in_clean_data(mark, cue):
     ]
     found = " ".join(leak["message"] for leak in next(corpus_reports(Scenes.of(records)))["leaks"])
     assert cue in found if cue else not found
+
+
+def test_stats_counts_characters_where_there_are_no_spaces():
+    assert next(corpus_reports(Scenes.of([{"text": "猫だ。"}])))["words"] == 2
 
 
 @pytest.mark.parametrize("records", [[], [{"text": ""}], toy_scenes(2)])

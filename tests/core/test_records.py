@@ -78,9 +78,17 @@ def test_spellings_of_one_label():
 
 @pytest.mark.parametrize(
     ("positive", "other"),
-    [("1", "0"), ("1", "-1"), ("sarcasm", "not_sarcasm"), ("spam", "non-spam"), ("ironic", "regular"),
-     ("sarcastic", "not sarcasm"), ("funny", "unfunny"), ("humor", "0")],
-)  # fmt: skip
+    [
+        ("1", "0"),
+        ("1", "-1"),
+        ("sarcasm", "not_sarcasm"),
+        ("spam", "non-spam"),
+        ("ironic", "regular"),
+        ("sarcastic", "not sarcasm"),
+        ("funny", "unfunny"),
+        ("humor", "0"),
+    ],
+)
 def test_the_positive_class_is_known_by_name_even_when_commoner(positive, other):
     assert positive_class({positive: 9, other: 1}) == positive
 

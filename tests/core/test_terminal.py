@@ -58,12 +58,19 @@ SCENE = {
     "setting": "A kitchen.",
     "utterances": [
         {"speaker": "Bo", "text": "Soup?", "pred": False, "score": 0.1, "label": 0},
-        {"speaker": "Ada", "text": "Smells [bold]perfect[/s]\x1b[2J", "actions": ["coughs"], "pred": True,
-         "score": 0.93, "label": 1, "why": [{"text": "Smells", "start": 0, "end": 6, "weight": 2.0}]},
+        {
+            "speaker": "Ada",
+            "text": "Smells [bold]perfect[/s]\x1b[2J",
+            "actions": ["coughs"],
+            "pred": True,
+            "score": 0.93,
+            "label": 1,
+            "why": [{"text": "Smells", "start": 0, "end": 6, "weight": 2.0}],
+        },
         {"speaker": "Bo", "text": "Thanks.", "pred": False, "score": 0.45, "label": 1},
         {"text": "素晴らしい😀" * 20, "pred": False, "score": 0.1},
     ],
-}  # fmt: skip
+}
 
 
 def test_show_in_a_pipe():
