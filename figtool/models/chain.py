@@ -81,7 +81,8 @@ def opening_turns(offsets: Array) -> Array:
 
 def best_class(scores: Array) -> Array:
     """`argmax(axis=0)`, which NumPy is slow at when that axis is short."""
-    chosen, best = (scores[1] > scores[0]).astype(np.int64), np.maximum(scores[0], scores[1])
+    chosen: Array = (scores[1] > scores[0]).astype(np.int64)
+    best = np.maximum(scores[0], scores[1])
     for candidate in range(2, len(scores)):
         np.putmask(chosen, scores[candidate] > best, candidate)
         np.maximum(best, scores[candidate], out=best)

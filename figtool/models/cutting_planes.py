@@ -21,7 +21,7 @@ def minimise(risk: Risk, size: int, tolerance: float) -> Array:
     lowest = np.inf
     for _ in range(MOST_CUTS):
         value, slope = risk(point)
-        if (objective := point @ point / 2 + value) < lowest:
+        if (objective := float(point @ point / 2 + value)) < lowest:
             best, lowest = point, objective
         if (slot := int(idle.argmax())) == 0 or idle[slot] < _PATIENCE:
             slot = len(heights)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 FEATURES = "dialogue"
-PARAMS = {"iterations": 5, "beta": 0.3, "epochs": 2, "rate": 0.1}
+PARAMS = {"iterations": 5, "beta": 0.3, "epochs": 2, "rate": 0.03}
 GRID = {"beta": [0.1, 0.3, 0.6], "epochs": [1, 2, 5]}
 
 attribute = emissions.attribute
@@ -28,26 +28,29 @@ def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
         raise UsageError(f"beta cannot be {beta}; it is the newest policy's share, at most 1")
     random = np.random.default_rng(params["seed"])
     design, opens = emissions.Design(batch, weights), opening_turns(batch.scenes.offsets)
-    classes = y.max() + 1
+    matrix, classes = design.matrix[:, :-1], y.max() + 1  # the history serves as intercept
     losses = (y != np.arange(classes)[:, None]) * weights
-    perceptron = Perceptron(design.matrix, np.flatnonzero(weights), classes, random)
+    perceptron = Perceptron(matrix, np.flatnonzero(weights), classes, random)
     # Each turn's choice after each class, under the policy that it has drawn from the mixture.
     # At first that is the reference, which can only guess at an unlabelled turn.
     mixed = np.tile(np.where(y >= 0, y, random.integers(classes, size=len(y))), (classes, 1))
     guessed = y < 0
-    average = np.zeros((classes, design.matrix.shape[1] + classes + 1))
+    average = np.zeros((classes, matrix.shape[1] + classes + 1))
     for _ in range(params["iterations"]):
         previous = np.where(opens, classes, np.roll(follow(mixed), 1))
         policy = perceptron.fit(previous, regrets(mixed, losses), params["epochs"], params["rate"])
         own, transitions, start = _split(policy)
-        scores = (design.matrix @ own).T + start[:, None] * opens
+        scores = (matrix @ own).T + start[:, None] * opens
         drawn = guessed | (random.random(len(y)) < beta)
         mixed = np.where(drawn, choices_of(scores, transitions, opens), mixed)
         guessed[:] = False
         average += beta * (policy - average)
     # The reference is not there when labelling, so the learned policies share out its part.
     own, transitions, start = _split(average / (1 - (1 - beta) ** params["iterations"]))
-    return design.state(own) | {"start": start, "transitions": transitions}
+    return design.state(np.pad(own, ((0, 1), (0, 0)))) | {
+        "start": start,
+        "transitions": transitions,
+    }
 
 
 def decide(state: State, batch: Batch) -> Array:
@@ -87,11 +90,8 @@ class Perceptron:
         classes = np.arange(self.classes)[:, None]
         weights = np.zeros((self.classes, self.columns + self.classes + 1))
         own, history = weights[:, : self.columns], weights[:, self.columns :]
-        total, cheapest, one_hot = (
-            np.zeros_like(weights),
-            best_class(-costs),
-            np.eye(self.classes + 1),
-        )
+        total, cheapest = np.zeros_like(weights), best_class(-costs)
+        shared = np.eye(self.classes + 1) + 1  # the previous class's feature, and an intercept
         order = np.concatenate([self.random.permutation(len(self.lots)) for _ in range(epochs)])
         for rows, part, transposed in map(self.lots.__getitem__, order):
             before, cost, right = previous[rows], costs[:, rows], cheapest[rows] == classes
@@ -100,6 +100,7 @@ class Perceptron:
             steps = (right * rate - wrong * rate) * (cost * wrong).sum(axis=0)
             for row, step in zip(own, steps, strict=True):
                 row += transposed @ step
-            history += steps @ one_hot[before]
+            # Whole lots share these features, so at the full rate they would swing to and fro.
+            history += steps @ shared[before] / np.sqrt(len(rows))
             total += weights
         return total / len(order)

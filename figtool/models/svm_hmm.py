@@ -25,7 +25,8 @@ def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
     design = emissions.Design(batch, weights)
     # Halved, so that two classes without transitions give the objective of `svm`.
     costs = params["c"] / 2 * weights
-    hinge = StructuredHinge(design.matrix, opening_turns(batch.scenes.offsets), y, costs)
+    opens = opening_turns(batch.scenes.offsets)
+    hinge = StructuredHinge(design.matrix, opens, y, costs)
     fitted, start, transitions = hinge.unpack(minimise(hinge, hinge.size, params["tolerance"]))
     return design.state(fitted.T) | {"start": start, "transitions": transitions}
 
