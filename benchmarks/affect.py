@@ -127,7 +127,8 @@ def table_4(corpora: Path, scratch: Path) -> None:
 def yelp(corpora: Path, scratch: Path) -> None:
     train, test = both_parts(corpora, scratch, "yelp")
     recipes = [f"--method {method} --features affect" for method in (*METHODS, "linear")]
-    recipes += ["--features ngrams,turns", "--features ngrams,turns,affect"]
+    extras = ("", ",affect", ",gonzalez", ",affect,gonzalez")
+    recipes += [f"--features ngrams,turns{extra}" for extra in extras]
     rows = []
     for recipe in recipes:
         options = [train, "--group", "user", *recipe.split()]
