@@ -169,7 +169,7 @@ def share_beside_tagging(records: list[dict]) -> float:
 
 def speed(corpora: Path, scratch: Path) -> None:
     rows = []
-    for name, count in (("colbert", 20_000), ("yelp", 1_500)):
+    for name, count in (("colbert", 15_000), ("yelp", 1_200)):
         records = read(corpora / f"{name}.train.jsonl.gz")[:count]
         path = write(scratch / "texts", records)
         peer, ours = side_by_side(
