@@ -4,7 +4,8 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +43,10 @@ def tables(corpora: Path, scratch: Path) -> None:
 
 
 def ablation(corpora: Path, scratch: Path) -> None:
-    runs = (compared(corpora, f"{ways} --optimize none --ablate") for ways in PAPER[:2])
-    rows = [row for run in runs for row in run]
-    kinds = {(row["method"], row["balance"]): None for row in rows}
-    best = (
-        max((r for r in rows if (r["method"], r["balance"]) == k), key=lambda r: r["weighted_f1"])
-        for k in kinds
-    )
+    rows = [row for ways in PAPER for row in compared(corpora, f"{ways} --optimize none --ablate")]
+    # `compare` marks the best by macro-F1; the paper ranks by weighted F.
+    rivals = groupby(rows, itemgetter("method", "balance"))
+    best = (max(group, key=itemgetter("weighted_f1")) for _, group in rivals)
     show("Table 6: each method's best groups", best, ["features", "weighted_f1", "f1"])
 
 
