@@ -104,7 +104,7 @@ def test_nb_matches_scikit_learn(measures, peer):
     batch, table, y, weights = table_batch(measures)
     state = nb.fit(batch, y, weights, {"alpha": 1.0, "smoothing": 1e-9})
     expected = peer().fit(table, y, weights).predict_joint_log_proba(table)
-    assert nb.decide(state, batch) == pytest.approx(expected, abs=1e-4)
+    assert nb.log_likelihoods(state, batch) == pytest.approx(expected, abs=1e-4)
 
 
 def test_svm_standardises_measures():
@@ -113,3 +113,16 @@ def test_svm_standardises_measures():
     peer = LinearSVC(loss="hinge", max_iter=100_000, random_state=0).fit(scaled, y, weights)
     state = svm.fit(batch, y, weights, {"c": 1.0, "seed": 0})
     assert svm.decide(state, batch) == pytest.approx(peer.decision_function(scaled), abs=0.1)
+
+
+def test_an_outlier_does_not_flatten_nb_scores():
+    rng = random.Random(0)
+    values = [rng.gauss(4 * (i % 2), 1 + i % 2) for i in range(200)]
+    records = [
+        {"text": "", "label": i % 2, "features": {"mine": {"x": x}}}
+        for i, x in enumerate([300, *values[1:]])
+    ]
+    records[0]["label"] = 1
+    model = figtool.train(records, method="nb", optimize="none", jobs=1)
+    low, high = model.label([{"text": "", "features": {"mine": {"x": x}}} for x in (0, 12)])
+    assert high["score"] - low["score"] > 0.3

@@ -41,6 +41,10 @@ def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
 
 
 def decide(state: State, batch: Batch) -> Array:
+    return _squashed(log_likelihoods(state, batch))
+
+
+def log_likelihoods(state: State, batch: Batch) -> Array:
     scores = emissions.emission_scores(state, batch)
     for name, parts in _measure_parts(state, batch):
         scores += row_sums(parts, batch.blocks[name].offsets)
@@ -48,10 +52,19 @@ def decide(state: State, batch: Batch) -> Array:
 
 
 def attribute(state: State, batch: Batch, toward: Array, against: Array) -> dict[str, Array]:
-    return emissions.attribute(state, batch, toward, against) | {
+    shares = emissions.attribute(state, batch, toward, against) | {
         name: emissions.lead(parts, batch.blocks[name].rows, toward, against)
         for name, parts in _measure_parts(state, batch)
     }
+    raw, rows = log_likelihoods(state, batch), np.arange(len(batch))
+    before, after = (emissions.lead(s, rows, toward, against) for s in (raw, _squashed(raw)))
+    shrink = np.divide(after, before, out=np.ones(len(batch)), where=before != 0)
+    return {name: parts * shrink[batch.blocks[name].rows] for name, parts in shares.items()}
+
+
+def _squashed(scores: Array) -> Array:
+    """In the same order, but without the leads of thousands that would flatten calibration."""
+    return np.asarray(-np.log1p(scores.max(axis=1, keepdims=True) - scores))
 
 
 def _gaussian(
