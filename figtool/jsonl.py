@@ -61,7 +61,10 @@ def dumps(value: Any) -> bytes:
 
 
 def dump_lines(records: list[Record]) -> bytes:
-    return b"\n".join([*map(dumps, records), b""])
+    try:
+        return b"\n".join([*map(orjson.dumps, records), b""])
+    except orjson.JSONEncodeError:
+        return b"\n".join([*map(dumps, records), b""])
 
 
 def value_key(value: Any) -> bytes:
