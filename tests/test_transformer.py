@@ -10,6 +10,7 @@ from conftest import run, toy_scenes, toy_texts
 from tiny_encoder import build_tiny_encoder, tiny_settings
 
 import figtool
+from figtool import progress
 from figtool.errors import FigtoolError, UsageError
 from figtool.models import transformer
 from figtool.models.transformer import scoring, training
@@ -144,6 +145,16 @@ def test_explain_finds_the_telling_word(settings):
     assert 1 / (1 + math.exp(-total)) == pytest.approx(found["score"], abs=1e-3)
     assert [reason.get("cue") for reason in empty["why"]] == ["rest"]
     assert long["why"][-1]["cue"] == "rest"
+
+
+def test_a_note_says_when_nothing_was_learned(settings, monkeypatch):
+    notes = []
+    monkeypatch.setattr(progress, "note", notes.append)
+    long_run = settings | {"batch_size": 100, "epochs": 24}
+    train(toy_texts(160), long_run)
+    assert notes == []
+    train([{"text": "Great.", "label": row % 2} for row in range(120)], long_run)
+    assert "learned nothing" in notes[0]
 
 
 def test_a_moved_or_changed_encoder(settings, tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ PARAMS = {
     "encoder": "",  # chosen by language
     "lang": "",  # told from the texts
     "epochs": 0.0,  # chosen by the amount of data
-    "learning_rate": 5e-4,
+    "learning_rate": 2e-4,
     "batch_size": 16,
     "layers": 8,
     "adapter_rank": 16,
@@ -32,7 +32,7 @@ PARAMS = {
     "after": 12,
     "linear_weight": 3.0,
 }
-GRID = {"learning_rate": [2e-4, 5e-4, 1e-3]}
+GRID = {"learning_rate": [1e-4, 2e-4, 4e-4]}
 ADAPTS = True
 USES_ALL_CORES = True
 

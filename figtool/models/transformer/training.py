@@ -19,6 +19,7 @@ from figtool.models.transformer.network import best_device, best_dtype, embed
 _SCALE = 2  # of an adapter's product; the stored `up` includes it
 _ENOUGH_EXAMPLES = 10_000  # what the default number of epochs aims to show
 _DEFAULT_EPOCHS = 2, 8  # its bounds
+_FAIR_TRIAL = 2000  # examples shown
 _POOL = 50  # batches' worth of examples that are sorted by length together
 
 
@@ -42,6 +43,7 @@ def fine_tune(
     optimiser = torch.optim.AdamW(trained, params["learning_rate"], fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, len(batches) // 16, len(batches))  # type: ignore[no-untyped-call]
     targets, shares = torch.tensor(y).to(device), torch.tensor(weights).float().to(device)
+    chances = []  # that the model gave each example's own class
     for rows in progress.track(batches, "Fine-tuning", len(batches)):
         with (
             torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16),
@@ -52,9 +54,13 @@ def fine_tune(
         (losses @ shares[rows] / params["batch_size"]).backward()
         if not torch.nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
             raise FigtoolError("fine-tuning diverged; try a lower `--set learning_rate=`")
+        chances += (-losses).exp().tolist()
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
+    # Too high a rate can collapse an encoder, which then gives every text the same score.
+    if len(chances) > _FAIR_TRIAL and np.mean(chances[-_FAIR_TRIAL // 4 :]) < 1.02 / classes:
+        progress.note("fine-tuning learned nothing; check the labels, or lower learning_rate")
     return {name: parameter.numpy(force=True) for name, parameter in stored.items()} | {
         "adapters": {
             name: {
