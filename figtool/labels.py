@@ -32,7 +32,7 @@ def label_key(label: Any) -> str | None:
 @lru_cache(maxsize=4096)
 def _key_of(spelling: str) -> str | None:
     word = unicodedata.normalize("NFKC", " ".join(spelling.split())).casefold()
-    if word in ("", "nan"):
+    if word in ("", "nan", "null", "n/a", "#n/a", "<na>"):
         return None
     if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", word):
         return repr(float(word) + 0.0).removesuffix(".0")

@@ -17,6 +17,12 @@ class Registry(Generic[T]):
     def __iter__(self) -> Iterator[str]:
         return iter(self.paths)
 
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.paths
+
     def __getitem__(self, name: str) -> T:
         if name not in self.paths:
             raise UsageError(f"no {self.kind} is called {name!r}; choose from {', '.join(self)}")

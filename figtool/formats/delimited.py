@@ -44,13 +44,17 @@ def is_table(source: Source, delimiters: str) -> bool:
     even = sum(len(row) == len(first) for row in rest)
     is_named = table.names_the_text(first, options)
     if all(map(_HEADING.fullmatch, first)) and is_named:
-        return 2 * even >= len(rest) and (bool(rest) or " " not in "".join(first))
+        return (delimiter == "\t" or 2 * even >= len(rest)) and (
+            bool(rest) or " " not in "".join(first)
+        )
     if is_named and even == len(rest) > 0 and all(len(cell.split()) < 3 for cell in first):
         return True
     if even < max(len(rows) - 2, 1):
         return False
     if delimiter == "\t":
         return all(table.filled(row) > 1 and not row[0].endswith(":") for row in [first, *rest])
+    if source.head.count(f"{delimiter} ") == source.head.count(delimiter):  # as in prose
+        return False
     return all(map(_HEADING.fullmatch, first)) and not re.search(r"\d,\d{3}", ",".join(first))
 
 

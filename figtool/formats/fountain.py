@@ -19,7 +19,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[list[Record]]:
     text = _without(_without(source.text(), "/*", "*/", source), "[[", "]]", source)
-    lines = []
+    lines: list[str] = []
     for number, line in enumerate(text.split("\n"), 1):
         kept = line.replace(_GONE, "")
         if _OUTLINE.fullmatch(kept) and not (lines and lines[-1].strip()):

@@ -9,6 +9,7 @@ from figtool import jsonl
 from figtool.errors import RecordError
 from figtool.formats import columns, json_document, json_lines, objects
 from figtool.formats.source import Source
+from figtool.formats.speech import tidy
 from figtool.jsonl import Record
 
 EXTENSIONS = (".jsonl", ".ndjson", ".json")
@@ -39,8 +40,8 @@ def _scene(source: Source, value: Any) -> Record | None:
         raise RecordError("there is no list of `messages` here; see --format jsonl")
     utterances = []
     for message in messages:
-        text = _text(message.get("content"))
-        if message.get("role") in _SILENT_ROLES or not text.strip():
+        text = tidy(_text(message.get("content")))
+        if message.get("role") in _SILENT_ROLES or not text:
             source.leave_out(None, text or jsonl.dumps(message).decode(), "a notice, or no text")
         else:
             said = {"speaker": message.get("name") or message.get("role"), "text": text}

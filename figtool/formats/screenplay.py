@@ -73,7 +73,12 @@ def scenes(lines: list[str], source: Source) -> list[Record]:
         if indented and in_speech and (not words or depth <= _indent(lines[number - 2]) - margin):
             cue = None  # shouted words
         heading = None if in_speech else _HEADING.fullmatch(text)
-        is_page = indented and not (in_speech and depth < 30) and _PAGE_NUMBER.fullmatch(text)
+        is_page = (
+            indented
+            and not heading
+            and not (in_speech and depth < 30)
+            and _PAGE_NUMBER.fullmatch(text)
+        )
         if (
             text == "(MORE)"
             or is_page

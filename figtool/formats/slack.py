@@ -28,7 +28,7 @@ def read(source: Source) -> Iterator[list[Record]]:
 
     def spelled(reference: re.Match[str]) -> str:
         kind, target, label = reference.groups()
-        return kind.replace("!", "@") + (label or names.get(target, target)).removeprefix("@")
+        return kind.replace("!", "@") + str(label or names.get(target, target)).removeprefix("@")
 
     timed = []
     for message in messages:

@@ -144,7 +144,8 @@ class Source:
         """If it is not, that is a fault."""
         if decoded := is_decoded(text):
             return decoded
-        self.fault(line, self._wrong_encoding, text)
+        nul = "there is a NUL character; remove it, or if " * ("\0" in text)
+        self.fault(line, nul + self._wrong_encoding, text)
         return False
 
     def leave_out(self, line: int | None, text: str, why: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, Self
 
 import orjson
@@ -16,6 +17,7 @@ from figtool.jsonl import Record
 
 Row = list[str]
 HEAD_ROWS = 50
+_SUMMARY = re.compile(r"(?i)(?:grand |sub)?totals?\b|\W*$")
 _NUMBER = re.compile(r"\s*(?:[+-]?\d[\d.,:/ -]*|true|false)\s*", re.IGNORECASE)
 
 
@@ -69,6 +71,7 @@ class Table:
     fields: list[str]
     unnamed: list[str]  # fields that are left out where empty
     scene: str | None
+    source: Source
 
     @classmethod
     def of(cls, rows: Sequence[Row], source: Source) -> Self:
@@ -97,7 +100,9 @@ class Table:
         fields = columns.field_names(names, chosen)
         unnamed = [f for f, name in zip(fields, given, strict=True) if not name and f != "text"]
         scene = columns.find(names, chosen["scene"]) if "scene" in chosen else None
-        return cls(start + header, fields, unnamed, None if scene is None else fields[scene])
+        return cls(
+            start + header, fields, unnamed, None if scene is None else fields[scene], source
+        )
 
     def records(self, batches: Iterable[list[Row]]) -> Iterator[list[Record]]:
         """Each row must have a cell for every field."""
@@ -108,7 +113,17 @@ class Table:
                 return sheet.restore_scenes(records, self.fields)
         return columns.in_scenes(records, self.scene) if self.scene else records
 
+    def _is_data(self, row: Row) -> bool:
+        """A row without text is still a record, unless it is a total or a rule."""
+        cells = " ".join(row).strip()
+        if row[self.fields.index("text")] or not _SUMMARY.match(cells):
+            return True
+        self.source.leave_out(None, cells, "a total, or no data")
+        return False
+
     def _records(self, rows: list[Row]) -> list[Record]:
+        if not all(map(itemgetter(self.fields.index("text")), rows)):
+            rows = list(filter(self._is_data, rows))
         records: list[Record] = list(map(dict, map(zip, repeat(self.fields), rows)))
         for field in self.unnamed:
             for record in records:

@@ -29,6 +29,7 @@ _BREAK = re.compile(
     r"end of (?:episode|scene|teaser))\W*+|[-=*_~ ]{3,}"
 )
 _TIME_STAMP = re.compile(r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[AP]M)?[\])]?\s+(?:- )?")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # of a log copied from a terminal
 _BOLD_NAME = re.compile(r"^(\*\*|__)([^*_]{1,60}?)(?::\1|\1:)")
 _ENDINGS = tuple(".!?…\"”'’*。！？」" + speech.CLOSERS)
 
@@ -100,7 +101,7 @@ def scenes(source: Source, numbered: Iterable[tuple[int, str]]) -> list[Record]:
 def _lines(numbered: Iterable[tuple[int, str]]) -> Iterator[Line]:
     follows_gap = True
     for number, line in numbered:
-        if text := line.strip():
+        if text := _COLOUR.sub("", line).strip():
             stamp = _TIME_STAMP.match(text)
             turn = speech.split_turn(_BOLD_NAME.sub(r"\2:", text[stamp.end() if stamp else 0 :]))
             if turn and (_HEADING.match(text) or _CREDIT.match(f"{turn[0]}:")):

@@ -21,7 +21,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[list[Record]]:
-    """Read here, since webvtt-py drops in silence a cue whose timing or blank lines it dislikes."""
+    """Read here, since webvtt-py drops in silence a cue whose timing it dislikes."""
     text = source.text()
     found: list[cues.Cue] = []
     number = 1

@@ -32,7 +32,10 @@ def read(source: Source) -> Iterator[list[Record]]:
         names, wanted = book.sheet_names, source.options.sheet
         if wanted is not None and wanted not in names:
             raise source.error(f"no sheet is called {wanted!r}; there are {', '.join(names)}")
-        sheets = {name: book.get_sheet_by_name(name) for name in ([wanted] if wanted else names)}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([wanted] if wanted else names)
+        }
     except (
         zipfile.BadZipFile,
         zlib.error,

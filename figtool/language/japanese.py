@@ -46,7 +46,9 @@ def is_japanese(text: str) -> bool:
 @cache
 def pipeline() -> "Language":
     if not find_spec("ja_ginza"):
-        raise FigtoolError("Japanese needs the GiNZA parser; run `pip install 'figtool[ja]'`")
+        raise FigtoolError(
+            "Japanese needs the GiNZA parser; in figtool's folder, run `pip install '.[ja]'`"
+        )
     import spacy
 
     return spacy.load("ja_ginza", exclude=["ner", "compound_splitter"])

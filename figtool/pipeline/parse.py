@@ -60,9 +60,10 @@ class Parser:
             cause = f"nothing in it reads as {name}; see --format and --verbose"
             raise source.error(cause if source.head_lines else "the input is empty")
         if self.summarise:
+            utterances += records - scenes
             progress.note(
                 f"{source.name}: read as {name}; scenes: {scenes:,}, "
-                f"utterances: {utterances + records - scenes:,}, lines left out: {source.left_out:,}"
+                f"utterances: {utterances:,}, lines left out: {source.left_out:,}"
             )
 
     def _identified(self, batch: list[Record], name: str, first: int) -> list[Record]:

@@ -71,7 +71,7 @@ def test_two_broken_lines_cannot_pass_as_two_records():
 def test_spellings_of_one_label():
     assert {label_key(x) for x in (1, 1.0, "1", "1.0", True, "Yes ", "TRUE")} == {"1"}
     assert {label_key(x) for x in (0, -0.0, "0", False, "no")} == {"0"}
-    assert {label_key(x) for x in (None, "", " ", float("nan"))} == {None}
+    assert {label_key(x) for x in (None, "", " ", "N/A", float("nan"))} == {None}
     classes, y = encode(["Irony", "irony ", "Irony", None, "plain"])
     assert (classes, y.tolist()) == (["plain", "Irony"], [1, 1, 1, -1, 0])
 
