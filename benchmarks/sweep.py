@@ -160,9 +160,7 @@ def commands(corpora: Path, scratch: Path) -> None:
     print_table("Other commands", ["Command", *(f"{size:,}" for size in sizes)], rows)
     imports = [Path(FIGTOOL).with_name("python"), "-c", "import typer, rich.console"]
     floor, ours = side_by_side(imports, [FIGTOOL, "--help"], runs=15)
-    print(
-        f"\n`figtool --help` takes {ours.wall:.3f} s, and importing typer and rich {floor.wall:.3f} s."
-    )
+    print(f"\n`--help` takes {ours.wall:.3f} s, and importing typer and rich {floor.wall:.3f} s.")
 
 
 if __name__ == "__main__":

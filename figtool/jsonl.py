@@ -11,6 +11,7 @@ from figtool.errors import RecordError
 Record = dict[str, Any]
 
 MAX_DEPTH = 200
+_LINE_FEED = orjson.Fragment(b"\n")
 _MARK = int.from_bytes(os.urandom(3)) + 1000
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789.E", b"0000000000e")
 _TOO_DEEP = f"the record is nested over {MAX_DEPTH} levels deep; flatten it"
@@ -61,8 +62,11 @@ def dumps(value: Any) -> bytes:
 
 
 def dump_lines(records: list[Record]) -> bytes:
+    # One call is far faster than many, and JSON has no other raw line feed.
+    spaced: list[Any] = [_LINE_FEED] * (2 * len(records) + 1)
+    spaced[1::2] = records
     try:
-        return b"\n".join([*map(orjson.dumps, records), b""])
+        return (orjson.dumps(spaced)[3:-1] + b"," * bool(records)).replace(b",\n,", b"\n")
     except orjson.JSONEncodeError:
         return b"\n".join([*map(dumps, records), b""])
 

@@ -28,6 +28,7 @@ class RowReader:
         stop = re.escape(delimiter) + r"\r\n"
         padding = "" if delimiter == "\t" else " *+"
         self.cell = re.compile(rf'(?:{padding}{_QUOTED}"{padding}|(?!")([^{stop}]*+))([{stop}])')
+        self.padded_quote = re.compile(rf'"(?<={re.escape(delimiter)} ")(?!")')
         # Tab-separated files are often written with no quoting at all.
         self.may_be_bare = delimiter == "\t" and sheet.ROW not in table.fields
         self.is_bare = self.may_be_bare and _has_stray_quote(source.head)
@@ -85,7 +86,7 @@ class RowReader:
 
     def _regular(self, text: str) -> tuple[list[Row], int]:
         """The rows and their length, if all are well quoted and of the right width."""
-        if self.is_padded or ' "' in text and self.delimiter + ' "' in text or not is_decoded(text):
+        if self.is_padded or self.padded_quote.search(text) or not is_decoded(text):
             return [], 0
         if self.may_be_bare and (text.startswith('"') or '\t"' in text or '\n"' in text):
             return [], 0

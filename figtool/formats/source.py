@@ -203,7 +203,10 @@ class Source:
         # Bad bytes are marked rather than refused here, so that the error can name their line.
         for text in self._decode(self._chunks(limit), "surrogateescape"):
             text = newlines.decode(text)
-            yield text.replace("\r\n", "\n") if "\r" in text else text
+            if newlines.newlines == "\r\n":  # and nothing else, so a faster search will do
+                yield text.replace("\r", "")
+            else:
+                yield text.replace("\r\n", "\n") if "\r" in text else text
         yield newlines.decode("", final=True)
 
     def _decode(self, chunks: Iterator[bytes], errors: str) -> Iterator[str]:
@@ -216,7 +219,7 @@ class Source:
 
 def is_decoded(text: str) -> bool:
     try:
-        return "\0" not in text and (text.isascii() or bool(text.encode("utf-16")))
+        return "\0" not in text and (text.isascii() or bool(text.encode()))
     except UnicodeEncodeError:
         return False
 

@@ -22,8 +22,8 @@ _JOINERS = frozenset("and & y e et und de del la van von der of the on in at to 
 _ABBREVIATION = re.compile(r"\b(?:[^\W\d]{1,4}|[^\W\d]+(?=\.$))\.")
 NOT_NAMES = frozenset(
     "note notes nb ps p.s p.s. edit update warning caution tip hint reminder remember fact pros "
-    "cons pro con verdict summary conclusion example problem solution result status error info debug "
-    "subject re fyi psa tldr tl;dr breaking news spoiler disclaimer important rating review "
+    "cons pro con verdict summary conclusion example problem solution result status error info "
+    "debug subject re fyi psa tldr tl;dr breaking news spoiler disclaimer important rating review "
     "report study opinion http https www mailto".split()
 )
 

@@ -31,7 +31,7 @@ class Annotation:
         self.passed = np.array([not text for text in scenes.texts], bool)
         self.history: list[tuple[int, jsonl.Record]] = []  # each row, and its fields before
         self.scene_of = rows_of(scenes.offsets)
-        self._lines = list(map(jsonl.dumps, scenes.records))
+        self._lines = jsonl.dump_lines(scenes.records).split(b"\n")[:-1]
         self._random = np.random.default_rng(trainer.seed)
 
     def next_row(self) -> int | None:

@@ -4,7 +4,8 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
+from operator import contains
 from typing import Any
 
 from figtool import jsonl, progress
@@ -68,6 +69,8 @@ class Parser:
 
     def _identified(self, batch: list[Record], name: str, first: int) -> list[Record]:
         if not self.several:
+            if all(map(contains, batch, repeat("id"))):
+                return batch
             return [r if "id" in r else {"id": n, **r} for n, r in enumerate(batch, first)]
         for record in batch:
             if "source" in record:
