@@ -23,13 +23,26 @@ from figtool.records import Scenes
 Sources = dict[str, tuple[Records, np.ndarray]]  # each with the weights of its records
 
 FOLDS = 5
-SINCERE_REPEATS = 2  # in calibration, as in a stream where two texts in three are sincere
-PUBLIC_WEIGHT = 0.5  # beside the written lines, whose labels are surer
+SINCERE_REPEATS = 1.5  # in calibration, as in a stream where three texts in five are sincere
+# Of a public corpus's sincere and sarcastic texts, beside written ones. Their sarcasm is often
+# invisible without context, and weighing it fully raises false alarms on all real text.
+PUBLIC_WEIGHTS = np.array([1.0, 0.5])
+# Debates and jokes name groups of people so often that a mere mention would raise the score.
+GROUPS_OF_PEOPLE = re.compile(
+    r"(?i)\b(?:gay|lesbian|homosexual|trans|transgender|queer|black|white|asian|mexican|african|"
+    r"american|arab|indian|chinese|french|german|irish|jew|jewish|muslim|christian|catholic|"
+    r"atheist|immigrant|feminist|liberal|conservative|democrat|republican|wom[ae]n|blonde)s?\b"
+)
 PARAMS = {"c": 0.15}
 
 
-def balanced(records: Records, weight: float = 1) -> tuple[Records, np.ndarray]:
-    return records, weight * even_weights(records)
+def written(folder: str) -> tuple[Records, np.ndarray]:
+    records = read_written(folder)
+    return records, even_weights(records)
+
+
+def mostly_sincere(records: Records) -> tuple[Records, np.ndarray]:
+    return records, even_weights(records) * PUBLIC_WEIGHTS[[record["label"] for record in records]]
 
 
 def only(label: int, records: Records) -> Records:
@@ -40,8 +53,8 @@ def sarcasm(corpora: Path) -> tuple[Sources, dict[str, Records]]:
     names = ["isarcasm", "csc", "reddit", "forum", "multipico-en"]
     public = {name: read_corpus(corpora, name) for name in names}
     public["mustard"] = read_corpus(corpora, "mustard", "all")
-    sources = {name: balanced(records, PUBLIC_WEIGHT) for name, records in public.items()}
-    return {"written": balanced(read_written("sarcasm-en"))} | sources, sarcasm_tests(corpora)
+    sources = {name: mostly_sincere(records) for name, records in public.items()}
+    return {"written": written("sarcasm-en")} | sources, sarcasm_tests(corpora)
 
 
 def sarcasm_tests(corpora: Path) -> dict[str, Records]:
@@ -53,8 +66,8 @@ def sarcasm_tests(corpora: Path) -> dict[str, Records]:
 
 def irony_es(corpora: Path) -> tuple[Sources, dict[str, Records]]:
     sources = {
-        "written": balanced(read_written("irony-es")),
-        "multipico-es": balanced(read_corpus(corpora, "multipico-es")),
+        "written": written("irony-es"),
+        "multipico-es": mostly_sincere(read_corpus(corpora, "multipico-es")),
     }
     names = ["multipico-es", "irosva-es", "irosva-mx", "irosva-cu"]
     tests = {name: read_corpus(corpora, name, "test") for name in names}
@@ -91,7 +104,11 @@ def humor(corpora: Path) -> tuple[Sources, dict[str, Records]]:
 
 
 def train(sources: Sources, features: str, card: dict[str, Any]) -> Model:
-    records = [record for found, _ in sources.values() for record in found]
+    records = [
+        record | {"text": GROUPS_OF_PEOPLE.sub("", record["text"])}
+        for found, _ in sources.values()
+        for record in found
+    ]
     weights = np.concatenate([source_weights for _, source_weights in sources.values()])
     y, scenes, recipe = (
         np.array([r["label"] for r in records]),

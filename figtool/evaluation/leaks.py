@@ -54,12 +54,12 @@ def _repeats(texts: list[str], y: Array) -> Iterator[Leak]:
     folded = list(map(str.casefold, texts))
     counts = Counter(filter(None, folded))
     if repeats := counts.total() - len(counts):
-        message = f"{repeats:,} texts repeat an earlier one; --group text keeps them in one fold"
+        message = f"repeats of an earlier text: {repeats:,}; --group text keeps them in one fold"
         example = counts.most_common(1)[0][0]
         yield {"kind": "duplicates", "count": repeats, "example": example, "message": message}
     labels = Counter(text for text, _ in dict.fromkeys(zip(folded, y.tolist(), strict=True)))
     if torn := [text for text, count in labels.items() if text and count > 1]:
-        message = f"{len(torn):,} texts have more than one label"
+        message = f"texts with more than one label: {len(torn):,}"
         yield {"kind": "conflicts", "count": len(torn), "example": torn[0], "message": message}
 
 

@@ -55,7 +55,7 @@ def strongest_features(model: Model, scenes: Scenes) -> dict[str, list[Reason]]:
     """For each class, the words and cues that most favour it in a sample of the scenes."""
     shuffled = np.random.default_rng(0).permutation(len(scenes.records))
     characters = sizes_of(offsets_of([len(text) + 8 for text in scenes.texts])[scenes.offsets])
-    enough = np.searchsorted(np.cumsum(characters[shuffled]), piece_size(model.recipe) // 2)
+    enough = np.searchsorted(np.cumsum(characters[shuffled]), piece_size(model.recipe))
     batch = make_batch(scenes.take(shuffled[: enough + 1]), model.recipe, describe=True)
     count = len(model.classes)
     merits: list[dict[tuple[str, str], float]] = []
@@ -69,7 +69,8 @@ def strongest_features(model: Model, scenes: Scenes) -> dict[str, list[Reason]]:
                 kind = "cue" if "cue" in reason else "text"
                 sightings[kind, reason[kind].lower()][row] = reason["weight"]
         common = ((key, seen) for key, seen in sightings.items() if len(seen) >= _LEAST_SIGHTINGS)
-        merits.append({key: sum(seen.values()) / len(seen) for key, seen in common})
+        # A mean that is shrunk, so that a few chance sightings do not top the list.
+        merits.append({key: sum(seen.values()) / (len(seen) + 10) for key, seen in common})
     if count == 2:
         merits.insert(0, {key: -weight for key, weight in merits[0].items()})
     return {

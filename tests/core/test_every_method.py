@@ -27,9 +27,9 @@ STRANGERS = [
 
 @pytest.fixture
 def encoder(tmp_path, monkeypatch):
-    """At the relative path that the stored transformer names."""
+    """The same one that the stored transformer was trained on."""
     monkeypatch.chdir(tmp_path)
-    build_tiny_encoder(Path("encoder"))
+    monkeypatch.setenv("FIGTOOL_ENCODER", build_tiny_encoder(tmp_path / "encoder"))
 
 
 def utterances(records):
