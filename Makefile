@@ -24,9 +24,10 @@ $(BIN)/python:
 
 .venv/.demo: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python scripts/get_tagger.py
+	-$(BIN)/python scripts/get_tagger.py  # the demo itself can do without
 	touch $@
 
 .venv/.dev: .venv/.demo
 	$(BIN)/pip install --quiet --editable '.[ja,neural,cluster,dev]' '$(TORCH)'
+	$(BIN)/python scripts/get_tagger.py
 	touch $@

@@ -38,7 +38,7 @@ def reading(
     from figtool.streams import open_output
 
     paths = input_paths(files)
-    refuse_inputs_as_outputs(paths, output, rejects)
+    refuse_inputs_as_outputs(paths, output or "/dev/stdout", rejects)
     if rejects and output and os.path.realpath(rejects) == os.path.realpath(output):
         raise UsageError("--rejects and -o name one file; give each its own")
     with ExitStack() as stack:

@@ -60,7 +60,8 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(figtool)
     for name in commands:
-        app.command(name)(import_module(f"figtool.cli.{name}").command)
+        command = import_module(f"figtool.cli.{name}").command
+        app.command(name, short_help=command.__doc__.split("\n")[0])(command)
     return app
 
 
@@ -108,6 +109,8 @@ def main() -> NoReturn:
     bytes(16 << 20)
     signal.signal(signal.SIGTERM, _terminate)
     progress.listener = messages.TerminalListener()
+    if sys.stdout is None:
+        sys.exit(_fail("standard output is closed", 1))
     code = run(sys.argv[1:])
     try:
         sys.stdout.flush()

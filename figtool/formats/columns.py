@@ -11,7 +11,7 @@ ROLES = ("text", "label", "speaker", "id", "context", "actions")
 RESERVED = frozenset("pred score probs why polarity sentiment features recipe utterances".split())
 _TEXT_NAME = re.compile(
     r"(?:tweet|review|comment|message|utterance|sentence|headline|post|response|reply|joke|line)s?"
-    r"(?:text|body|content)?|(?:full|raw|body|self)?texts?|body|content|dialogue|texto|本文"
+    r"(?:text|body|content)?|(?:full|raw|body|self)?texts?|body|content|description|dialogue|texto|本文"
 )
 
 

@@ -73,10 +73,9 @@ def _delimiter(source: Source, delimiters: str) -> str:
         rows = [row for row in _head_rows(source, delimiter) if table.filled(row)]
         if not rows:
             return False, 0, False
-        rows = rows[table.first_row(rows, source.options) :]
-        widths = Counter(map(len, rows))
-        evenness = widths[len(rows[0])] / len(rows) if len(rows[0]) > 1 else 0
-        return table.names_the_text(rows[0], source.options), evenness, delimiter == "\t"
+        first = rows[table.first_row(rows, source.options)]
+        evenness = Counter(map(len, rows))[len(first)] / len(rows) if len(first) > 1 else 0
+        return table.names_the_text(first, source.options), evenness, delimiter == "\t"
 
     return max([d for d in delimiters if d in source.head] or delimiters[0], key=merit)
 

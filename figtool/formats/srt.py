@@ -10,8 +10,9 @@ from figtool.jsonl import Record
 
 EXTENSIONS = (".srt",)
 _TIMING = re.compile(r"\d+:\d+:\d+[,.]\d+ *--> *\d")
-# pysubs2 would take a timing without milliseconds for words.
+# pysubs2 would take a timing without milliseconds for words, and words with two times for a timing.
 _WHOLE_SECONDS = re.compile(r"(?m)^(\d+:\d+:\d+) *--> *(\d+:\d+:\d+) *$")
+_SPOKEN_TIME = re.compile(r"(?m)^(?!.*->).*\d:\d.*")
 
 
 def recognises(source: Source) -> bool:
@@ -20,6 +21,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[list[Record]]:
     text = _WHOLE_SECONDS.sub(r"\1,000 --> \2,000", source.text())
+    text = _SPOKEN_TIME.sub(lambda line: line[0].replace(":", ":{}"), text)  # an empty style tag
     first = _TIMING.search(text)
     if preamble := text[: first.start() if first else 0].strip("0123456789 \n\t"):
         source.leave_out(1, preamble, "before the first cue")

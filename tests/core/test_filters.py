@@ -204,3 +204,8 @@ def test_an_output_keeps_its_permissions_and_is_never_an_input(tmp_path):
     assert run("label", "-o", path, stdin=GOOD).code == 0
     assert path.stat().st_mode & 0o777 == 0o600
     assert run("label", "--overwrite", path, "-o", path).code == 2
+    with (
+        path.open("ab") as appended,
+        start("label", "--overwrite", path, stdout=appended) as process,
+    ):
+        assert process.wait(60) == 2

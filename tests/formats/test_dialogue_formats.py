@@ -80,6 +80,10 @@ CASES = {
         "3\n00:05:00,000 --> 00:05:02,000\n{\\an8}ADA: (sighs) It is\n-5 outside. Note: cold.\n",
         [["|Ready?", "|No.", "|No."], ["ADA|It is -5 outside. Note: cold.|sighs"]],
     ),
+    "srt with times in its words": (
+        "1\n00:00:01,000 --> 00:00:02,000\nAt 10:30:00,5 or 11:00:00,5\n\n2\n00:00:03 --> 00:00:04\n1984\n\n3\n00:00:05,000 --> 00:00:06,000\nOk\n",
+        [["|At 10:30:00,5 or 11:00:00,5", "|1984", "|Ok"]],
+    ),
     "vtt with voices": (
         "WEBVTT\n\nNOTE a remark\n\nx/1\n0:0:1.5 --> 0:0:2.0\n<v.loud Vale, Ada>1 &lt; 2\nsurely</v><v Bo>Yes</v>\n",
         [["Vale, Ada|1 < 2 surely", "Bo|Yes"]],

@@ -106,6 +106,7 @@ def bomb():
     ("data", "cause"),
     [
         ("a,b\n1,2\n", "--text NAME or NUMBER from: 1 'a', 2 'b'"),
+        ('a;b\n1;"x, y"\n2;z, w\n', "from: 1 'a', 2 'b'"),
         ('id,text\n1,fine\n2,"open\n3,lost\n', "input:3: a quote opens"),
         ("id,text\n1,fine\n2,too,many\n", "input:3: the row has 3 cells"),
         ('{"text":"a"}\n{"text":\n', "input:2: broken JSON"),
@@ -114,7 +115,7 @@ def bomb():
         (bomb(), "unpacks to over"),
         (SAVED["xlsx"][:-30], "not a sound XLSX"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_faults_are_named(parse, data, cause):
     with pytest.raises(figtool.FigtoolError) as raised:
