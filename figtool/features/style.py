@@ -4,8 +4,7 @@ import numpy as np
 
 from figtool.arrays import offsets_of, rows_of
 from figtool.features.block import Block, Group
-from figtool.features.ngrams import shapes_of
-from figtool.features.ngrams import pair_hashes, to_buckets
+from figtool.features.ngrams import pair_hashes, shapes_of, to_buckets
 from figtool.features.protocol import Spec
 from figtool.language.tokens import SINGLE, tokens_of
 from figtool.records import Scenes
