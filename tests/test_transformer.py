@@ -197,7 +197,7 @@ def test_settings_that_cannot_be_zero(name):
 def test_without_the_extra_the_error_gives_the_install_command(model, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     for attempt in (lambda: model.label(["Hi"]), lambda: train(toy_texts(20), {})):
-        with pytest.raises(FigtoolError, match=r"pip install 'figtool\[neural\]'"):
+        with pytest.raises(FigtoolError, match=r"pip install '\.\[neural\]'"):
             attempt()
 
 

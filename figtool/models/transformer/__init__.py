@@ -110,5 +110,5 @@ def _scorer(state: State) -> "Scorer":
 def _require_extra() -> None:
     if not all(map(find_spec, ("torch", "transformers", "peft"))):
         raise FigtoolError(
-            "transformer models need an extra; install it with: pip install 'figtool[neural]'"
+            "transformer models need an extra; in figtool's folder, run: pip install '.[neural]'"
         )

@@ -7,7 +7,7 @@ from figtool.arrays import Array
 from figtool.models.protocol import State
 from figtool.models.transformer.encoder import Encoder
 from figtool.models.transformer.inputs import Passage
-from figtool.models.transformer.integers import use_integers
+from figtool.models.transformer.integers import PROBE, use_integers
 from figtool.models.transformer.network import best_device, best_dtype, cpu_has, embed
 
 _CPU_TOKENS = 1024  # in one pass: enough for fast products, few enough to stay in the cache
@@ -21,7 +21,8 @@ class Scorer:
         dtype = best_dtype(self.device)
         self.network = merged(self.encoder, state).to(self.device, dtype)
         if self.device.type == "cpu" and dtype == torch.float32 and cpu_has("avx2"):
-            use_integers(self.network)
+            (probe,) = self.encoder.tokenise([Passage("", "", PROBE, "")], state["layout"])
+            use_integers(self.network, probe.ids)
 
     def scores(self, passages: list[Passage]) -> Array:
         distinct = {passage: row for row, passage in enumerate(dict.fromkeys(passages))}
