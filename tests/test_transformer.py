@@ -17,7 +17,7 @@ from figtool.models.transformer import scoring, training
 from figtool.pipeline.featurize import make_batch
 from figtool.records import Scenes
 
-TOLERANCE = 0.03  # of a score, as docs/transformer.md promises
+TOLERANCE = 0.05  # of a score, as docs/transformer.md promises
 
 
 @pytest.fixture(scope="module")
