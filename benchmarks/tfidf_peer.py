@@ -12,8 +12,8 @@ from sklearn.pipeline import Pipeline, make_pipeline, make_union
 def fit(path: Path) -> Pipeline:
     rows = utterances(read(path))
     features = make_union(
-        TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
-        TfidfVectorizer(analyzer="char", ngram_range=(2, 5), sublinear_tf=True),
+        TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", sublinear_tf=True),
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=2, sublinear_tf=True),
     )
     learner = LogisticRegression(C=2, class_weight="balanced", solver="liblinear")
     return make_pipeline(features, learner).fit(

@@ -57,7 +57,7 @@ _figtool() {
         train:--group) words="" ;;
         train:--rank) words="" ;;
         train:--positive) words="" ;;
-        train:--from) words="contrast-en contrast-ja humor irony-es sarcasm" files=1 ;;
+        train:--from) words="contrast-en contrast-ja humor irony-es sarcasm-large sarcasm" files=1 ;;
         train:--set) words="" ;;
         train:--seed) words="" ;;
         train:--as) words="" ;;
@@ -67,7 +67,7 @@ _figtool() {
         train:--jobs) words="" ;;
         train:--scheduler) words="" ;;
         train:*) words="" files=1 ;;
-        label:--model) words="contrast-en contrast-ja humor irony-es sarcasm" files=1 ;;
+        label:--model) words="contrast-en contrast-ja humor irony-es sarcasm-large sarcasm" files=1 ;;
         label:--text) words="" ;;
         label:--threshold) words="" ;;
         label:--set) words="" ;;
@@ -103,7 +103,7 @@ _figtool() {
         compare:--group) words="" ;;
         compare:--rank) words="" ;;
         compare:--positive) words="" ;;
-        compare:--from) words="contrast-en contrast-ja humor irony-es sarcasm" files=1 ;;
+        compare:--from) words="contrast-en contrast-ja humor irony-es sarcasm-large sarcasm" files=1 ;;
         compare:--set) words="" ;;
         compare:--seed) words="" ;;
         compare:-o|compare:--output) words="" files=1 ;;
@@ -127,12 +127,12 @@ _figtool() {
         show:*) words="" files=1 ;;
         annotate:-n) words="" ;;
         annotate:-o|annotate:--output) words="" files=1 ;;
-        annotate:--from) words="contrast-en contrast-ja humor irony-es sarcasm" files=1 ;;
+        annotate:--from) words="contrast-en contrast-ja humor irony-es sarcasm-large sarcasm" files=1 ;;
         annotate:--positive) words="" ;;
         annotate:--seed) words="" ;;
         annotate:*) words="" files=1 ;;
         info:-o|info:--output) words="" files=1 ;;
-        info:*) words="contrast-en contrast-ja humor irony-es sarcasm" files=1 ;;
+        info:*) words="contrast-en contrast-ja humor irony-es sarcasm-large sarcasm" files=1 ;;
         setup:--role) words="" ;;
         setup:--encoding) words="" ;;
         setup:--forget) words="" ;;

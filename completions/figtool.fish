@@ -50,7 +50,7 @@ complete -c figtool -n '__fish_seen_subcommand_from train' -l folds -r -d 'Write
 complete -c figtool -n '__fish_seen_subcommand_from train' -l group -r -d 'Records that share this field stay in one fold.' -f
 complete -c figtool -n '__fish_seen_subcommand_from train' -l rank -r -d 'Labels are ordered within each value of this field.' -f
 complete -c figtool -n '__fish_seen_subcommand_from train' -l positive -r -d 'The positive class of two.' -f
-complete -c figtool -n '__fish_seen_subcommand_from train' -l from -r -d 'Adapt this bundled or earlier model.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm'
+complete -c figtool -n '__fish_seen_subcommand_from train' -l from -r -d 'Adapt this bundled or earlier model.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm-large sarcasm'
 complete -c figtool -n '__fish_seen_subcommand_from train' -l set -r -d 'A setting of the method or of a feature set.' -f
 complete -c figtool -n '__fish_seen_subcommand_from train' -l tune -d 'Choose the method'"'"'s settings by cross-validation.' -f
 complete -c figtool -n '__fish_seen_subcommand_from train' -l seed -r -d 'Seeds folds and sampling.' -f
@@ -65,7 +65,7 @@ complete -c figtool -n '__fish_seen_subcommand_from train' -s q -l quiet -d 'No 
 complete -c figtool -n '__fish_seen_subcommand_from train' -s h -l help -d 'Show the help.' -f
 complete -c figtool -n __fish_use_subcommand -a label -d 'Add pred and score to each utterance.'
 complete -c figtool -n '__fish_seen_subcommand_from label' -F
-complete -c figtool -n '__fish_seen_subcommand_from label' -l model -r -d 'A model file, or a bundled model'"'"'s name.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm'
+complete -c figtool -n '__fish_seen_subcommand_from label' -l model -r -d 'A model file, or a bundled model'"'"'s name.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm-large sarcasm'
 complete -c figtool -n '__fish_seen_subcommand_from label' -l text -r -d 'The field that holds the words.' -f
 complete -c figtool -n '__fish_seen_subcommand_from label' -l threshold -r -d 'The least score that counts as positive.' -f
 complete -c figtool -n '__fish_seen_subcommand_from label' -l explain -d 'Add why: the strongest evidence.' -f
@@ -113,7 +113,7 @@ complete -c figtool -n '__fish_seen_subcommand_from compare' -l by -r -d 'Also r
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l group -r -d 'Records that share this field stay in one fold.' -f
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l rank -r -d 'Labels are ordered within each value of this field.' -f
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l positive -r -d 'The positive class of two.' -f
-complete -c figtool -n '__fish_seen_subcommand_from compare' -l from -r -d 'Adapt this bundled or earlier model.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm'
+complete -c figtool -n '__fish_seen_subcommand_from compare' -l from -r -d 'Adapt this bundled or earlier model.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm-large sarcasm'
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l set -r -d 'A setting of the method or of a feature set.' -f
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l tune -d 'Choose the method'"'"'s settings by cross-validation.' -f
 complete -c figtool -n '__fish_seen_subcommand_from compare' -l seed -r -d 'Seeds folds and sampling.' -f
@@ -149,13 +149,13 @@ complete -c figtool -n __fish_use_subcommand -a annotate -d 'Label lines by sing
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -F
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -s n -r -d 'Stop after this many answers.' -f
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -s o -l output -r -d 'Write here, completely or not at all.' -F
-complete -c figtool -n '__fish_seen_subcommand_from annotate' -l from -r -d 'The linear model to start from, or none.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm'
+complete -c figtool -n '__fish_seen_subcommand_from annotate' -l from -r -d 'The linear model to start from, or none.' -F -a 'contrast-en contrast-ja humor irony-es sarcasm-large sarcasm'
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -l positive -r -d 'The positive class of two.' -f
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -l seed -r -d 'Seeds folds and sampling.' -f
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -s q -l quiet -d 'No notes or progress, only errors.' -f
 complete -c figtool -n '__fish_seen_subcommand_from annotate' -s h -l help -d 'Show the help.' -f
 complete -c figtool -n __fish_use_subcommand -a info -d 'Show a model'"'"'s card, or the methods, feature sets, models and resources at hand.'
-complete -c figtool -n '__fish_seen_subcommand_from info' -F -a 'contrast-en contrast-ja humor irony-es sarcasm'
+complete -c figtool -n '__fish_seen_subcommand_from info' -F -a 'contrast-en contrast-ja humor irony-es sarcasm-large sarcasm'
 complete -c figtool -n '__fish_seen_subcommand_from info' -l json -d 'Write JSONL even on a terminal.' -f
 complete -c figtool -n '__fish_seen_subcommand_from info' -s o -l output -r -d 'Write here, completely or not at all.' -F
 complete -c figtool -n '__fish_seen_subcommand_from info' -s q -l quiet -d 'No notes or progress, only errors.' -f

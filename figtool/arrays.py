@@ -36,7 +36,7 @@ def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:
 def row_sums(items: Array, offsets: Array) -> Array:
     """Each row's sum in float64, which depends on that row alone."""
     sizes = sizes_of(offsets)
-    narrow = items.dtype == np.int16 and sizes.max(initial=0) < 1 << 16  # faster, and as exact
+    narrow = items.dtype in (np.int8, np.int16) and sizes.max(initial=0) < 1 << 16  # as exact
     dtype = np.int32 if narrow else np.float64
     if sizes.all() and len(sizes):
         return np.asarray(np.add.reduceat(items, offsets[:-1], dtype=dtype), np.float64)

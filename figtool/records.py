@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from operator import itemgetter
 from typing import Any, Self, TypeVar
@@ -39,6 +40,9 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _HALF_CHARACTER.sub("\ufffd", text))
     return " ".join(text.split())
+
+
+_normalised_name = lru_cache(maxsize=1024)(normalise)
 
 
 def code_points(text: str) -> Array:
@@ -103,7 +107,7 @@ class Scenes:
             offsets,
             fields,
             _texts(utterances, text_field),
-            normalise_all(read("speaker", _name, "")),
+            read("speaker", _name, ""),
             read("actions", _strings, ()),
             read("context", _strings, ()),
         )
@@ -214,7 +218,7 @@ def _texts(utterances: list[Record], name: str) -> list[str]:
 def _name(value: Any, name: str) -> str:
     if isinstance(value, list | dict):
         raise RecordError(f"`{name}` must be a string")
-    return str(value) if value == value else ""  # pandas writes NaN for nothing
+    return _normalised_name(str(value)) if value == value else ""  # pandas writes NaN for none
 
 
 def _strings(value: Any, name: str) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """Files and pipes: input as chunks of whole lines, output that is complete or absent."""
 
+import fcntl
 import io
 import os
 import stat
@@ -10,7 +11,7 @@ from typing import IO, Any, NamedTuple, cast
 
 from figtool.errors import FigtoolError
 
-CHUNK_BYTES = 1 << 17  # a batch of this size keeps its arrays in the processor's cache
+CHUNK_BYTES = 384 << 10  # enough to spread the cost of each NumPy call, and still near the cache
 MAX_RECORD_BYTES = 64 << 20
 _GZIP_FIRST_BYTE = b"\x1f"  # never starts text, and a slow pipe may not have sent a second
 
@@ -25,10 +26,17 @@ def source_name(path: str) -> str:
     return "stdin" if path == "-" else path
 
 
+def widen_pipe(descriptor: int) -> None:
+    """Makes room for whole chunks, if this is a pipe and the system allows."""
+    with suppress(AttributeError, OSError):
+        fcntl.fcntl(descriptor, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 @contextmanager
 def open_input(path: str) -> Iterator[io.BufferedIOBase]:
     """A file, or standard input for `-`, unpacked if it is gzip."""
     with open(0 if path == "-" else path, "rb", closefd=path != "-") as stream:
+        widen_pipe(stream.fileno())
         if not (start := stream.peek(1)).startswith(_GZIP_FIRST_BYTE):
             yield stream if start else io.BytesIO()  # a terminal signals its end only once
             return
@@ -48,7 +56,7 @@ def read_chunks(path: str, size: int = CHUNK_BYTES) -> Iterator[Chunk]:
     source, line = source_name(path), 1
     unfinished = bytearray()
     with open_input(path) as stream:
-        while data := stream.read1(size):
+        for data in _blocks(stream, size, is_file=path != "-" and os.path.isfile(path)):
             if len(unfinished) + data.find(b"\n") % (len(data) + 1) > MAX_RECORD_BYTES:
                 raise FigtoolError(
                     f"{source}:{line}: the line is longer than {MAX_RECORD_BYTES >> 20} MB; "
@@ -62,6 +70,21 @@ def read_chunks(path: str, size: int = CHUNK_BYTES) -> Iterator[Chunk]:
             unfinished += data[end:]
     if unfinished:
         yield Chunk(source, line, bytes(unfinished))
+
+
+def _blocks(stream: io.BufferedIOBase, size: int, is_file: bool) -> Iterator[bytes]:
+    """gzip gives a little at a time, so a file's parts are gathered; a pipe's cannot wait."""
+    data = b""
+    try:
+        while part := stream.read1(size - len(data)):
+            data += part
+            if not is_file or len(data) == size:
+                yield data
+                data = b""
+    except (EOFError, zlib.error, OSError):
+        yield data  # what came before the damage
+        raise
+    yield data
 
 
 @contextmanager

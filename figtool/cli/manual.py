@@ -16,6 +16,7 @@ EXIT_CODES = {
 }
 ENVIRONMENT = {
     "FIGTOOL_DATA": "The folder where figtool setup keeps language resources.",
+    "FIGTOOL_ENCODER": "A folder with a copy of a transformer model's encoder.",
     "NO_COLOR": "If set, nothing is coloured.",
 }
 

@@ -21,7 +21,7 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
     tokens = scenes.shared(tokens_of)
     polarities = look_up("polarity", tokens.hashes).view(np.uint8)
     moods = np.bitwise_or.reduceat(polarities, tokens.offsets[:-1])
-    later = np.roll(np.where(polarities, polarities, tokens.hashes), -2)
+    later = np.roll(tokens.hashes * (polarities == 0) + polarities, -2)
     later[tokens.offsets[1:] - 1] = 0  # else it would be the next text's
     partners = {"word": np.repeat(moods, sizes_of(tokens.offsets)), "skip": later}
     spans = tokens.spans(tokens.starts[:-1], tokens.ends, tokens.offsets) if describe else None

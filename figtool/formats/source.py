@@ -14,7 +14,7 @@ import webencodings
 
 from figtool import progress
 from figtool.errors import FigtoolError, UsageError
-from figtool.streams import CHUNK_BYTES, MAX_RECORD_BYTES
+from figtool.streams import MAX_RECORD_BYTES
 
 HEAD_BYTES = 1 << 16
 MAX_DOCUMENT_BYTES = 256 << 20  # for the formats that are read whole
@@ -181,7 +181,7 @@ class Source:
 
     def _chunks(self, limit: int | None) -> Iterator[bytes]:
         start, total = self.start, 0
-        rest = () if self._ended else iter(lambda: self.stream.read1(CHUNK_BYTES), b"")
+        rest = () if self._ended else iter(lambda: self.stream.read1(HEAD_BYTES), b"")
         for chunk in chain([start], rest):
             total += len(chunk)
             if limit and total > limit:

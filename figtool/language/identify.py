@@ -16,12 +16,12 @@ _THAI, _KANA, _HAN = (0x0E00, 0x0F00), (0x3041, 0x3100), (0x3400, 0xA000)
 
 def foreign_rows(tokens: Tokens, language: str) -> dict[int, str | None]:
     """The texts that are plainly in another language, with that language if it is a known one."""
-    quick = row_sums(look_up(language, tokens.hashes).astype(np.int16), tokens.offsets)
+    quick = row_sums(look_up(language, tokens.hashes), tokens.offsets)
     rows = np.flatnonzero(quick <= 0)
     if len(rows):
         rows = rows[_evidence(tokens, rows, language) <= -PLAINLY]
     found: dict[int, str | None] = dict.fromkeys(rows.tolist())
-    for other in LANGUAGES if found else ():
+    for other in (name for name in LANGUAGES if found and name != language):
         found |= dict.fromkeys(rows[_evidence(tokens, rows, other) > 0].tolist(), other)
     return found
 

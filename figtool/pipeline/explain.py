@@ -21,6 +21,7 @@ MOST_REASONS = 8
 REST = "rest"
 _LEAST_SIGHTINGS = 5  # utterances; rarer words are noise, and could give a private text away
 _STRONGEST = 15
+_SAMPLE = 128 << 10  # characters
 
 
 def explain(model: Model, batch: Batch, verdicts: Verdicts, text_field: str) -> list[list[Reason]]:
@@ -55,7 +56,9 @@ def strongest_features(model: Model, scenes: Scenes) -> dict[str, list[Reason]]:
     """For each class, the words and cues that most favour it in a sample of the scenes."""
     shuffled = np.random.default_rng(0).permutation(len(scenes.records))
     characters = sizes_of(offsets_of([len(text) + 8 for text in scenes.texts])[scenes.offsets])
-    enough = np.searchsorted(np.cumsum(characters[shuffled]), piece_size(model.recipe))
+    enough = np.searchsorted(
+        np.cumsum(characters[shuffled]), min(piece_size(model.recipe), _SAMPLE)
+    )
     batch = make_batch(scenes.take(shuffled[: enough + 1]), model.recipe, describe=True)
     count = len(model.classes)
     merits: list[dict[tuple[str, str], float]] = []

@@ -22,10 +22,12 @@ from figtool.pipeline.recipe import OWN_GROUP, Recipe, group_of, is_own, is_slow
 from figtool.records import Scenes, with_fields
 from figtool.streams import CHUNK_BYTES
 
+SLOW_PIECE = 16 << 10
+
 
 def piece_size(recipe: Recipe, slow: bool = False) -> int:
     """How much text to take at once: little for slow work, to share it out and show progress."""
-    return CHUNK_BYTES >> 3 if slow or is_slow(recipe) else CHUNK_BYTES
+    return SLOW_PIECE if slow or is_slow(recipe) else CHUNK_BYTES
 
 
 def make_batch(scenes: Scenes, recipe: Recipe, describe: bool = False) -> Batch:

@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple, TypeVar
 
 from figtool import progress
 from figtool.errors import FigtoolError
+from figtool.streams import widen_pipe
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -141,11 +142,8 @@ def _fork(function: Callable[[T], R], siblings: list[_Worker]) -> _Worker:
 
 
 def _pipe() -> tuple[IO[bytes], IO[bytes]]:
-    import fcntl
-
     reader, writer = os.pipe()
-    with suppress(AttributeError, OSError):  # room for a few chunks, where the system allows
-        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 1 << 20)
+    widen_pipe(writer)
     return open(reader, "rb"), open(writer, "wb")
 
 

@@ -83,9 +83,10 @@ def test_nan_from_pandas_is_no_label():
     assert run("eval", stdin=done.out).records[0]["n"] == 12
 
 
-def test_truncated_gzip_is_an_error():
-    done = run("label", stdin=gzip.compress(GOOD * 50)[:-6])
-    assert (done.code, "truncated" in done.err) == (1, True)
+def test_truncated_gzip_is_an_error_after_what_could_be_read(tmp_path):
+    (tmp_path / "in").write_bytes(gzip.compress(GOOD * 50)[:-6])
+    done = run("label", tmp_path / "in")
+    assert (done.code, "truncated" in done.err, done.out.count(b"\n")) == (1, True, 50)
 
 
 def test_a_line_that_never_ends_is_refused():
