@@ -24,7 +24,7 @@ from figtool.pipeline.explain import strongest_features
 from figtool.pipeline.featurize import make_corpus_batch
 from figtool.pipeline.folds import balance_weights, group_scenes
 from figtool.pipeline.model import Model, load
-from figtool.pipeline.parallel import Workers, ordered_map
+from figtool.pipeline.parallel import Workers, ordered_map, usable_cores
 from figtool.pipeline.recipe import Recipe, configure, own_sets, parse_recipe, recipe_in
 from figtool.records import Scenes, as_records
 
@@ -33,6 +33,7 @@ ENOUGH_HELD_OUT = (
     3000  # labels of the rarest class; beyond this, more folds barely move the threshold
 )
 _ONE_FIT_FOLDS = 8  # a learner that is fitted once gives up an eighth of its data
+_ENTRIES_AT_ONCE = 200_000_000  # about 3 GB, since each fit copies its features
 _WORTH_WORKERS = 500  # utterances
 
 Split = tuple[Array, Array]  # training scenes and held-out scenes
@@ -141,7 +142,9 @@ class Trainer:
 
     def workers_for(self, corpus: Corpus) -> Workers:
         alone = self.fits_once or len(corpus.y) < _WORTH_WORKERS
-        return self.scheduler or (1 if alone else self.jobs)
+        entries = sum(len(block.keys) for block in corpus.batch.blocks.values())
+        affordable = max(1, min(usable_cores(), _ENTRIES_AT_ONCE // max(entries, 1)))
+        return self.scheduler or (1 if alone else self.jobs or affordable)
 
     def _fit_with_held_out(self, corpus: Corpus, params: Params) -> tuple[State, Array, Array]:
         most = _ONE_FIT_FOLDS if self.fits_once else INNER_FOLDS

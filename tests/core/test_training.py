@@ -198,3 +198,9 @@ def test_fitting_leaves_the_features_as_they_were():
     block = Block.of_values([{"z": 1, "a": 2}, {"a": 7, "z": 5}])
     linear_fit.Part(block, Group(), np.ones(9))
     assert block.values.tolist() == [1, 2, 7, 5]
+
+
+def test_a_huge_corpus_is_fitted_one_at_a_time_unless_jobs_are_given(monkeypatch):
+    monkeypatch.setattr("figtool.pipeline.train._ENTRIES_AT_ONCE", 1000)
+    corpus = Trainer().corpus(Scenes.of(toy_texts(600)), parse_recipe("ngrams"))
+    assert (Trainer().workers_for(corpus), Trainer(jobs=3).workers_for(corpus)) == (1, 3)
