@@ -136,6 +136,16 @@ class Scenes:
             (rows >= self.offsets[scenes]) & (rows < self.offsets[scenes + 1]), rows, -1
         )
 
+    def previous_turns(self) -> tuple[Array, list[str]]:
+        """For each utterance, the turn before it, or -1; and the texts that follow `texts`.
+
+        The last turn of a context stands in where the scene has no earlier utterance.
+        """
+        before = self.neighbours(-1)
+        opened = [row for row in np.flatnonzero(before < 0).tolist() if self.contexts[row]]
+        before[opened] = len(self) + np.arange(len(opened))
+        return before, [self.contexts[row][-1] for row in opened]
+
     def shared(self, compute: Callable[["Scenes"], T]) -> T:
         """`compute(self)`, worked out once however many feature sets ask."""
         if compute not in self._memo:

@@ -1,7 +1,5 @@
 """Words, actions, sentiment and speakers: the features of Joshi et al. 2016."""
 
-import numpy as np
-
 from figtool.features.block import Block, Group
 from figtool.features.cues import Cues, action_words
 from figtool.features.protocol import Spec
@@ -35,9 +33,7 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
 
 
 def _previous_sentiment(scenes: Scenes, sentiment: Block, describe: bool) -> Block:
-    before = scenes.neighbours(-1)
-    if opened := [row for row in np.flatnonzero(before < 0).tolist() if scenes.contexts[row]]:
-        before[opened] = len(scenes) + np.arange(len(opened))
-        heard = Tokens(scenes.texts + [scenes.contexts[row][-1] for row in opened])
-        sentiment = Cues(heard, describe).sentiment()
+    before, contexts = scenes.previous_turns()
+    if contexts:
+        sentiment = Cues(Tokens(scenes.texts + contexts), describe).sentiment()
     return Block(sentiment.offsets, sentiment.keys, names=sentiment.names).take(before)

@@ -49,12 +49,10 @@ def extract(scenes: Scenes, spec: Spec, describe: bool) -> dict[str, Block]:
         return blocks
 
     words = _words(tokens, describe)
-    before, after = scenes.neighbours(-1), scenes.neighbours(1)
+    (before, contexts), after = scenes.previous_turns(), scenes.neighbours(1)
     earlier_words, earlier_lengths = words, lengths
-    if opened := [row for row in np.flatnonzero(before < 0).tolist() if scenes.contexts[row]]:
-        # The last turn of a context stands in for the previous utterance.
-        before[opened] = len(scenes) + np.arange(len(opened))
-        earlier = Tokens(scenes.texts + [scenes.contexts[row][-1] for row in opened])
+    if contexts:
+        earlier = Tokens(scenes.texts + contexts)
         earlier_words, earlier_lengths = _words(earlier, describe), _lengths(earlier, describe)
     if "actions" in blocks:
         blocks["next-actions"] = blocks["actions"].take(after)

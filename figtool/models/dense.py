@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from figtool.arrays import Array, offsets_of
-from figtool.errors import UsageError
 from figtool.features.block import Block
 from figtool.models.linear import row_scales
-from figtool.models.protocol import Batch, Params
+from figtool.models.protocol import Batch
 from figtool.models.vocabulary import columns_of, distinct_keys
 
 Scaling = dict[str, dict[str, Array]]
@@ -21,12 +20,6 @@ _CHUNK = 64  # BLAS rounds by the shape of a product, so every product has this 
 _SLICE = 64 * _CHUNK  # rows that are made dense at once
 _FARTHEST = 6.0  # standard deviations; a freak value must not outweigh all the others
 _PATH = (np.arange(8) + 0.5) / 8
-
-
-def require_positive(params: Params, *names: str) -> None:
-    for name in names:
-        if np.size(params[name]) == 0 or np.min(params[name]) <= 0:
-            raise UsageError(f"{name} must be above 0")
 
 
 def targets(y: Array, ordered: bool) -> tuple[Array, Array]:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from figtool.arrays import Array
-from figtool.errors import UsageError
-from figtool.models.protocol import Batch, Params, State
+from figtool.models.protocol import Batch, State
 from figtool.models.vocabulary import Vocabulary, entry_products, learn_vocabulary, times, to_matrix
 
 if TYPE_CHECKING:
@@ -58,12 +57,6 @@ def moments(matrix: "csr_array", shares: Array) -> tuple[Array, Array]:
     means, squares = shares @ matrix, shares @ matrix.power(2)
     variances = squares - means**2
     return means, variances * (variances > 1e-12 * squares)  # anything less is rounding
-
-
-def require_positive(params: Params, *names: str) -> None:
-    for name in names:
-        if params[name] <= 0:
-            raise UsageError(f"{name} cannot be {params[name]}; give a number above 0")
 
 
 def emission_scores(state: State, batch: Batch) -> Array:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from figtool.arrays import Array, row_sums
-from figtool.errors import UsageError
 from figtool.features.block import Block, Group
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 from figtool.models.vocabulary import columns_of
 
 FEATURES = "ngrams,turns"
@@ -19,8 +19,7 @@ ADAPTS = True
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
     from figtool.models.linear_fit import fit_one_against_rest
 
-    if not params["c"]:
-        raise UsageError("c must be above 0")
+    require_positive(params, "c")
     start = params.get("start")
     earlier = _outputs(start, batch) if start else None
     fitted, bias, trust = fit_one_against_rest(batch, y, weights, params["c"], earlier)

@@ -8,6 +8,7 @@ from figtool.arrays import Array
 from figtool.errors import UsageError
 from figtool.models import dense
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 
 FEATURES = "affect"
 PARAMS = {"hidden": [32], "rate": 0.05, "epochs": 30, "momentum": 0.9, "decay": 0.002}
@@ -20,7 +21,7 @@ _FEWEST_STEPS = 16  # in an epoch; small data gets smaller batches
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
     from sklearn.neural_network import MLPClassifier
 
-    dense.require_positive(params, "hidden", "rate", "epochs")
+    require_positive(params, "hidden", "rate", "epochs")
     if params["momentum"] >= 1:
         raise UsageError("momentum must be below 1")
     rows = np.flatnonzero(weights > 0)

@@ -8,6 +8,7 @@ from figtool.arrays import Array, row_sums
 from figtool.errors import FigtoolError
 from figtool.models import emissions
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 from figtool.models.vocabulary import columns_of, learn_vocabulary, to_matrix
 
 FEATURES = "dialogue"
@@ -19,7 +20,7 @@ GRID = {"alpha": [0.1, 0.3, 1.0, 3.0]}
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
-    emissions.require_positive(params, "alpha", "smoothing")
+    require_positive(params, "alpha", "smoothing")
     members = (y == np.arange(y.max() + 1)[:, None]) * weights  # (classes, rows)
     sizes = members.sum(axis=1)
     bias = np.log(sizes / sizes.sum())

@@ -9,6 +9,7 @@ from figtool.errors import UsageError
 from figtool.models import emissions
 from figtool.models.chain import best_class, follow, opening_turns, regrets
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -23,7 +24,7 @@ _LEAST_UPDATES, _MOST_ROWS = 32, 256  # of an epoch, and of an update
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
-    emissions.require_positive(params, *PARAMS)
+    require_positive(params, *PARAMS)
     if (beta := params["beta"]) > 1:
         raise UsageError(f"beta cannot be {beta}; it is the newest policy's share, at most 1")
     random = np.random.default_rng(params["seed"])

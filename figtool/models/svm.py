@@ -7,6 +7,7 @@ import numpy as np
 from figtool.arrays import Array
 from figtool.models import emissions
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 
 FEATURES = "dialogue"
 PARAMS = {"c": 1.0}
@@ -20,7 +21,7 @@ def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    emissions.require_positive(params, "c")
+    require_positive(params, "c")
     design, used = emissions.Design(batch, weights), np.flatnonzero(weights)
     machine = LinearSVC(
         C=params["c"], loss="hinge", tol=0.01, fit_intercept=False, random_state=params["seed"]

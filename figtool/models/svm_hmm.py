@@ -9,6 +9,7 @@ from figtool.models import emissions
 from figtool.models.chain import Chains, max_marginals, opening_turns
 from figtool.models.cutting_planes import minimise
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -21,7 +22,7 @@ attribute = emissions.attribute
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
-    emissions.require_positive(params, "c", "tolerance")
+    require_positive(params, "c", "tolerance")
     design = emissions.Design(batch, weights)
     # Halved, so that two classes without transitions give the objective of `svm`.
     costs = params["c"] / 2 * weights

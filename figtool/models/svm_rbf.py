@@ -5,6 +5,7 @@ import numpy as np
 from figtool.arrays import Array
 from figtool.models import dense
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 
 FEATURES = "affect"
 PARAMS = {"c": 1.0, "gamma": 0.1, "exact_rows": 4000, "landmarks": 300}
@@ -14,7 +15,7 @@ Fitted = tuple[Array, Array, Array]  # centres, their weights (centres, outputs)
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
-    dense.require_positive(params, "c", "gamma", "landmarks")
+    require_positive(params, "c", "gamma", "landmarks")
     rows = np.flatnonzero(weights > 0)
     scaling = dense.learn_scaling(batch, y, weights)
     table = dense.training_table(batch, scaling, rows)

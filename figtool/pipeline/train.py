@@ -29,9 +29,7 @@ from figtool.pipeline.recipe import Recipe, configure, own_sets, parse_recipe, r
 from figtool.records import Scenes, as_records
 
 INNER_FOLDS = 5
-ENOUGH_HELD_OUT = (
-    3000  # labels of the rarest class; beyond this, more folds barely move the threshold
-)
+ENOUGH_HELD_OUT = 3000  # labels of the rarest class; more would barely move the threshold
 _ONE_FIT_FOLDS = 8  # a learner that is fitted once gives up an eighth of its data
 _ENTRIES_AT_ONCE = 200_000_000  # about 3 GB, since each fit copies its features
 _WORTH_WORKERS = 500  # utterances
