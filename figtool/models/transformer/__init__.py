@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from figtool.arrays import Array
-from figtool.errors import FigtoolError, UsageError
+from figtool.errors import FigtoolError
 from figtool.language.identify import foreign_rows
 from figtool.language.tokens import tokens_of
 from figtool.models import linear
 from figtool.models.protocol import Batch, Params, State
+from figtool.models.settings import require_positive
 from figtool.models.transformer.inputs import layout_for, passages_of
 from figtool.models.transformer.occlusion import occlude
 from figtool.records import Scenes
@@ -42,9 +43,7 @@ _MOST_FOREIGN = 0.1  # the share of texts plainly in another language that Engli
 
 
 def fit(batch: Batch, y: Array, weights: Array, params: Params) -> State:
-    for name in ("learning_rate", "batch_size", "layers", "adapter_rank", "tokens"):
-        if params[name] <= 0:
-            raise UsageError(f"{name} must be above 0; its default is {PARAMS[name]}")
+    require_positive(params, "learning_rate", "batch_size", "layers", "adapter_rank", "tokens")
     _require_extra()
     from figtool.models.transformer.encoder import Encoder
     from figtool.models.transformer.training import fine_tune
